@@ -1,0 +1,1 @@
+"""Spark Forge: a browser course and auto-grader for PySpark."""

@@ -1,0 +1,145 @@
+"""A loaded course. Everything here has been validated."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pyarrow as pa
+
+Language = Literal["python", "sql"]
+Kind = Literal["narrow", "wide"]
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    type: str  # as Spark's DDL spells it
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str  # the script's variable, and the name in SQL
+    columns: tuple[Column, ...]
+    description: str = ""
+    qualified_name: str | None = None  # a second name, such as shop.bronze.events
+
+
+@dataclass(frozen=True, slots=True)
+class Generator:
+    """A seeded PySpark script whose `result` is a table's rows. It runs in the sandbox."""
+
+    source: str
+    schema: pa.Schema
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Case:
+    id: str
+    description: str
+    rows: Mapping[str, pa.Table | Generator]  # by table name; never generated in a visible case
+    files: Mapping[str, bytes] = field(default_factory=dict)  # by relative path
+
+
+@dataclass(frozen=True, slots=True)
+class OrderKey:
+    column: str
+    descending: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """How strictly a result must match the expected table."""
+
+    order_by: tuple[OrderKey, ...] = ()
+    exact_types: bool = False
+    exact_names: bool = False
+    column_order: bool = False
+    unordered_arrays: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Exercise:
+    id: str
+    version: str  # a digest of its files
+    title: str
+    task_html: str
+    starters: Mapping[Language, str]
+    solutions: Mapping[Language, str]  # the first gives the expected rows
+    tables: tuple[Table, ...]
+    visible_case: Case
+    hidden_cases: tuple[Case, ...]
+    comparison: Comparison = Comparison()
+    labelled: bool = True
+    label_weight: float = 0.3
+    open: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    html: str
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    language: Language
+    source: str
+    output: str | None = None  # what Spark prints for it
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A runnable block, with a tab for each language. Later blocks see what its first defined."""
+
+    id: str
+    snippets: tuple[Snippet, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    html: str
+    explanation_html: str
+    correct: bool  # in a `classify` check each option is a step, and this means that it is wide
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    id: str
+    kind: Literal["single", "multiple", "predict", "classify"]
+    question_html: str
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class EmbeddedExercise:
+    exercise_id: str
+
+
+Block = Prose | Example | Check | EmbeddedExercise
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    anchor: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    id: str
+    number: int
+    title: str
+    summary: str
+    minutes: int
+    headings: tuple[Heading, ...]
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Course:
+    title: str
+    summary: str
+    lessons: tuple[Lesson, ...]
+    exercises: Mapping[str, Exercise]
+    tables: tuple[Table, ...]  # what lessons, the playground and `run` can read
+    playground: Case

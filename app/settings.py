@@ -1,0 +1,27 @@
+"""Settings, read from `SPARK_FORGE_*` variables. Each is described in docs/settings.md."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, PositiveInt
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from app.limits import Limits
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SPARK_FORGE_", env_nested_delimiter="__")
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65535)
+    allowed_hosts: list[str] = []
+    data_dir: Path = Field(default_factory=lambda: user_data_path("spark-forge"))
+    course_dir: Path | None = None
+    workers: PositiveInt = 2
+    runs_per_minute: PositiveInt = 120
+
+    engine_address: str | None = None
+    engine_token_file: Path | None = None
+    engine_memory_mb: int = Field(default=900, ge=512)
+
+    limits: Limits = Limits()
