@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 import pyarrow as pa
@@ -45,6 +46,7 @@ class Case:
 class OrderKey:
     column: str
     descending: bool = False
+    nulls: Literal["first", "last"] | None = None  # by default the smallest value, as in Spark
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +87,7 @@ class Snippet:
     language: Language
     source: str
     output: str | None = None  # what Spark prints for it
+    error: str | None = None  # for a block that is meant to fail: words from the error
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +136,13 @@ class Lesson:
     minutes: int
     headings: tuple[Heading, ...]
     blocks: tuple[Block, ...]
+
+    def snippets_before(self, example_id: str) -> tuple[Snippet, ...]:
+        """What must run ahead of an example. Blocks that are meant to fail are left out."""
+        examples = (block for block in self.blocks if isinstance(block, Example))
+        earlier = takewhile(lambda example: example.id != example_id, examples)
+        firsts = (example.snippets[0] for example in earlier)
+        return tuple(snippet for snippet in firsts if snippet.error is None)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,0 +1,115 @@
+"""Loads one lesson from its Markdown file."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+
+from app.content.check_syntax import Report, parse_check
+from app.content.folder import CourseFolder
+from app.content.markdown import CONTAINER, LESSON_FILE, line_number, parse_document, render
+from app.content.models import (
+    Block,
+    EmbeddedExercise,
+    Example,
+    Heading,
+    Language,
+    Lesson,
+    Prose,
+    Snippet,
+)
+
+_BYLINE = re.compile(r"(\d+) minutes?\.\s+(\S.*)", re.DOTALL)
+_RUNNABLE: dict[str, Language] = {"python": "python", "sql": "sql"}
+_RESULTS = ("output", "error")
+
+
+def load_lesson(folder: CourseFolder, path: Path) -> Lesson | None:
+    report = partial(folder.report, path)
+    name = LESSON_FILE.fullmatch(path.name)
+    if name is None:
+        report(1, "Name a lesson with its number and its id, such as 03-joins.md.")
+    nodes = parse_document(folder, path)
+    titled = len(nodes) >= 2 and nodes[0].tag == "h1"
+    byline = _BYLINE.fullmatch(_plain_text(nodes[1])) if titled else None
+    if byline is None:
+        report(1, "Start with `# Title`, and then a line such as `> 30 minutes. What it teaches.`")
+    blocks = tuple(_blocks(deque(nodes[2:] if byline else nodes), report))
+    if name is None or byline is None:
+        return None
+    return Lesson(
+        id=name["id"],
+        number=int(name["number"]),
+        title=_plain_text(nodes[0]),
+        summary=byline[2],
+        minutes=int(byline[1]),
+        headings=tuple(
+            Heading(str(node.attrs["id"]), _plain_text(node)) for node in nodes if node.tag == "h2"
+        ),
+        blocks=blocks,
+    )
+
+
+def _blocks(nodes: deque[SyntaxTreeNode], report: Report) -> Iterator[Block]:
+    prose: list[Token] = []
+    check_ids: set[str] = set()
+    examples = 0
+    while nodes:
+        block: Block | None = None
+        if _fence_name(nodes[0]) in _RUNNABLE:
+            examples += 1
+            block = Example(f"example-{examples}", _snippets(nodes))
+        elif (node := nodes.popleft()).type == CONTAINER:
+            if block := parse_check(node, report):
+                if block.id in check_ids:
+                    report(line_number(node), f"Another check is already called `{block.id}`.")
+                check_ids.add(block.id)
+        elif _fence_name(node) in _RESULTS:
+            report(line_number(node), f"An `{node.info}` block belongs directly under its code.")
+        elif (block := _embedded_exercise(node)) is None:
+            prose += node.to_tokens()
+        if block is not None:
+            if prose:
+                yield Prose(render(prose))
+                prose = []
+            yield block
+    if prose:
+        yield Prose(render(prose))
+
+
+def _snippets(nodes: deque[SyntaxTreeNode]) -> tuple[Snippet, ...]:
+    """Takes neighbouring code blocks in different languages, each with what it prints."""
+    snippets: dict[Language, Snippet] = {}
+    while nodes and (language := _RUNNABLE.get(_fence_name(nodes[0]))) and language not in snippets:
+        source = nodes.popleft().content
+        results: dict[str, str] = {}
+        while nodes and (name := _fence_name(nodes[0])) in _RESULTS and name not in results:
+            results[name] = nodes.popleft().content
+        error = results["error"].strip() if "error" in results else None
+        snippets[language] = Snippet(language, source, results.get("output"), error)
+    return tuple(snippets.values())
+
+
+def _embedded_exercise(node: SyntaxTreeNode) -> EmbeddedExercise | None:
+    """A paragraph that is nothing but a link to an exercise."""
+    parts = node.children[0].children if node.type == "paragraph" else []
+    if len(parts) == 1 and parts[0].type == "link":
+        page = re.fullmatch(r"/exercises/([^/#?]+)", str(parts[0].attrs["href"]))
+        return EmbeddedExercise(page[1]) if page else None
+    return None
+
+
+def _fence_name(node: SyntaxTreeNode) -> str:
+    return node.info.strip() if node.type == "fence" else ""
+
+
+def _plain_text(node: SyntaxTreeNode) -> str:
+    return "".join(
+        " " if part.type == "softbreak" else part.content
+        for part in node.walk()
+        if part.type in ("text", "code_inline", "softbreak")
+    )

@@ -1,0 +1,130 @@
+"""Authored Markdown as safe HTML, with no inline styles or scripts."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import nh3
+import pygments
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.anchors import anchors_plugin
+from mdit_py_plugins.container import container_plugin
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+from app.content.folder import CourseFolder
+from app.content.schemas import ID_PATTERN
+
+CONTAINER = "container_block"
+LESSON_FILE = re.compile(rf"(?P<number>\d+)-(?P<id>{ID_PATTERN})\.md")
+
+_FORMATTER = HtmlFormatter(nowrap=True)
+_CLEANER = nh3.Cleaner(
+    attributes={
+        "a": {"href", "title"},
+        "img": {"src", "alt"},
+        "ol": {"start"},
+        "pre": {"class", "tabindex"},
+        "code": {"class"},
+        "span": {"class"},
+        **{f"h{level}": {"id"} for level in range(2, 7)},
+    },
+    url_schemes={"http", "https", "mailto"},
+)
+
+
+def highlight(source: str, language: str) -> str:
+    """A whole `<pre class="highlight">` element, coloured through Pygments' short CSS classes."""
+    lexer = _lexer(language)
+    code = pygments.highlight(source, lexer, _FORMATTER) if lexer else escape(source)
+    # Focusable, so that a keyboard can scroll a long line.
+    return f'<pre class="highlight" tabindex="0"><code>{code.rstrip()}</code></pre>\n'
+
+
+@cache
+def _lexer(language: str) -> Any:
+    try:
+        return get_lexer_by_name(language)
+    except ClassNotFound:
+        return None
+
+
+def _fence(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
+    return highlight(tokens[index].content, tokens[index].info.strip().partition(" ")[0])
+
+
+_PARSER = (
+    MarkdownIt("commonmark")
+    .enable(["table", "strikethrough"])
+    .use(anchors_plugin, min_level=2, max_level=3)
+    .use(container_plugin, "block", validate=lambda params, *_: bool(params.strip()))
+)
+_PARSER.add_render_rule("fence", _fence)
+
+
+def render(tokens: Iterable[Token]) -> str:
+    return _CLEANER.clean(_PARSER.renderer.render(list(tokens), _PARSER.options, {})).strip()
+
+
+def line_number(node: SyntaxTreeNode) -> int:
+    return node.map[0] + 1 if node.map else 1
+
+
+def parse_document(folder: CourseFolder, path: Path) -> list[SyntaxTreeNode]:
+    """The top-level blocks of a file, with links to course files turned into page addresses."""
+    text = folder.read_text(path) or ""
+    lines = text.split("\n")
+    root = SyntaxTreeNode(_PARSER.parse(text))
+    for node in root.walk(include_self=False):
+        if node.type == CONTAINER and not _is_closed(node, lines):
+            folder.report(path, line_number(node), "This `:::` block is never closed with `:::`.")
+        elif node.type == "fence" and not _is_fence_closed(node):
+            folder.report(path, line_number(node), f"This code is never closed with {node.markup}.")
+        elif node.type == "inline":
+            if node.content.startswith(":::") or "\n:::" in node.content:
+                folder.report(path, line_number(node), "This `:::` closes no block.")
+            for link in node.walk():
+                if link.type == "link":
+                    _point_at_page(folder, path, line_number(node), link)
+    return root.children
+
+
+def _is_closed(container: SyntaxTreeNode, lines: list[str]) -> bool:
+    # One left open runs to the end of the file, or takes the closing line of the next.
+    if container.map is None or any(child.type == CONTAINER for child in container.children):
+        return False
+    return "".join(lines[container.map[1] : container.map[1] + 1]).strip().startswith(":::")
+
+
+def _is_fence_closed(fence: SyntaxTreeNode) -> bool:
+    start, end = fence.map or (0, 0)
+    return end - start == len(fence.content.removesuffix("\n").split("\n")) + 1 + bool(
+        fence.content
+    )
+
+
+def _point_at_page(folder: CourseFolder, path: Path, line: int, link: SyntaxTreeNode) -> None:
+    """Authors link to files, which works on GitHub too."""
+    address = urlsplit(str(link.attrs["href"]))
+    if address.scheme or not address.path or address.path.startswith("/"):
+        return
+    target = (path.parent / unquote(address.path)).resolve()
+    parts = (
+        target.relative_to(folder.root).parts if folder.holds(target) and target.exists() else ()
+    )
+    match parts:
+        case ("lessons", name) if lesson := LESSON_FILE.fullmatch(name):
+            page = f"/lessons/{lesson['id']}"
+        case ("exercises", exercise_id) | ("exercises", exercise_id, "task.md"):
+            page = f"/exercises/{exercise_id}"
+        case _:
+            folder.report(path, line, f"The link `{address.path}` leads to no lesson or exercise.")
+            return
+    link.attrs["href"] = page + (f"#{address.fragment}" if address.fragment else "")
