@@ -17,7 +17,7 @@ from app.grading.views import quoted_value
 
 # Below this size, sorting both tables costs less than coding their values.
 _FEW_ROWS = 1000
-_MOST_CELLS_QUOTED = 4
+_MOST_CELLS_QUOTED = 6
 _LONGEST_QUOTE = 120
 
 
@@ -141,7 +141,7 @@ def _cells(table: pa.Table, row: int, places: Iterable[int]) -> str:
         f"`{table.field(place).name}` = {_shorten(quoted_value(table.column(place), row))}"
         for place in places[:_MOST_CELLS_QUOTED]
     ]
-    return ", ".join(cells + ["…"] * (len(places) > len(cells)))
+    return ", ".join(cells + ["and so on"] * (len(places) > len(cells)))
 
 
 def _contrast(wanted: str, given: str) -> tuple[str, str]:

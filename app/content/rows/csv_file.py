@@ -25,7 +25,7 @@ def csv_records(text: str, schema: pa.Schema) -> Iterator[Record]:
         if len(cells) <= max(places) or "".join(cells[len(header) :]).strip():
             raise RowsError(
                 line,
-                f"This row has {len(cells)} cells, but the header has {len(header)}. "
+                f"The header has {len(header)} cells, but this row has {len(cells)}. "
                 f"Every row needs a cell for each column, and a value that holds {separator!r} "
                 "needs double quotes around it.",
             )

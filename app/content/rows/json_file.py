@@ -26,6 +26,8 @@ DECODER = json.JSONDecoder(parse_float=Decimal, parse_constant=Decimal, object_p
 
 def json_records(text: str, schema: pa.Schema) -> Iterator[Record]:
     text = text.rstrip()
+    if not text:
+        raise RowsError(1, "This file is empty. For a table with no rows, write `empty = true`.")
     position = 0
     if text.lstrip().startswith("[") and text.endswith("]"):
         text, position = text[:-1], text.index("[") + 1

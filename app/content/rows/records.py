@@ -32,7 +32,8 @@ def positions_by_name(given: Iterable[str], fields: pa.Schema | pa.StructType) -
     for name in given:
         position = exact.get(name, plain.get(plain_name(name)))
         if position is None:
-            raise ValueError(f"`{name}` is not a declared column.{suggestion(name, exact)}")
+            advice = suggestion(name, exact) or " Declare it, or remove it from the file."
+            raise ValueError(f"`{name}` is not a declared column.{advice}")
         if position in positions:
             raise ValueError(f"`{name}` appears twice.")
         positions.append(position)
