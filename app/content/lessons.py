@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -28,7 +28,7 @@ _RUNNABLE: dict[str, Language] = {"python": "python", "sql": "sql"}
 _RESULTS = ("output", "error")
 
 
-def load_lesson(folder: CourseFolder, path: Path) -> Lesson | None:
+def load_lesson(folder: CourseFolder, path: Path, exercise_ids: Collection[str]) -> Lesson | None:
     report = partial(folder.report, path)
     name = LESSON_FILE.fullmatch(path.name)
     if name is None:
@@ -38,7 +38,7 @@ def load_lesson(folder: CourseFolder, path: Path) -> Lesson | None:
     byline = _BYLINE.fullmatch(_plain_text(nodes[1])) if titled else None
     if byline is None:
         report(1, "Start with `# Title`, and then a line such as `> 30 minutes. What it teaches.`")
-    blocks = tuple(_blocks(deque(nodes[2:] if byline else nodes), report))
+    blocks = tuple(_blocks(deque(nodes[2:] if byline else nodes), exercise_ids, report))
     if name is None or byline is None:
         return None
     return Lesson(
@@ -54,7 +54,9 @@ def load_lesson(folder: CourseFolder, path: Path) -> Lesson | None:
     )
 
 
-def _blocks(nodes: deque[SyntaxTreeNode], report: Report) -> Iterator[Block]:
+def _blocks(
+    nodes: deque[SyntaxTreeNode], exercise_ids: Collection[str], report: Report
+) -> Iterator[Block]:
     prose: list[Token] = []
     check_ids: set[str] = set()
     examples = 0
@@ -72,6 +74,8 @@ def _blocks(nodes: deque[SyntaxTreeNode], report: Report) -> Iterator[Block]:
             report(line_number(node), f"An `{node.info}` block belongs directly under its code.")
         elif (block := _embedded_exercise(node)) is None:
             prose += node.to_tokens()
+        elif block.exercise_id not in exercise_ids:
+            report(line_number(node), f"There is no exercise `{block.exercise_id}` to embed.")
         if block is not None:
             if prose:
                 yield Prose(render(prose))

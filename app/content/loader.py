@@ -7,7 +7,7 @@ from app.content.datasets import load_datasets, load_files
 from app.content.exercises import load_exercise
 from app.content.folder import CourseFolder
 from app.content.lessons import load_lesson
-from app.content.models import Case, Course, EmbeddedExercise, Lesson
+from app.content.models import Case, Course, Lesson
 from app.content.problems import CourseError
 from app.content.schemas import CourseSpec
 
@@ -42,12 +42,9 @@ def load_course(folder: Path) -> Course:
 def _load_lessons(files: CourseFolder, exercise_ids: Collection[str]) -> tuple[Lesson, ...]:
     lessons: list[Lesson] = []
     for path in sorted(files.root.glob("lessons/[!._]*.md")):
-        if path.name == "README.md" or (lesson := load_lesson(files, path)) is None:
+        if path.name == "README.md" or (lesson := load_lesson(files, path, exercise_ids)) is None:
             continue
         if any(other.id == lesson.id or other.number == lesson.number for other in lessons):
             files.report(path, 1, "Another lesson has the same number or the same id.")
-        for block in lesson.blocks:
-            if isinstance(block, EmbeddedExercise) and block.exercise_id not in exercise_ids:
-                files.report(path, 1, f"There is no exercise `{block.exercise_id}` to embed.")
         lessons.append(lesson)
     return tuple(sorted(lessons, key=lambda lesson: lesson.number))

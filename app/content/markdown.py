@@ -85,6 +85,9 @@ def parse_document(folder: CourseFolder, path: Path) -> list[SyntaxTreeNode]:
     for node in root.walk(include_self=False):
         if node.type == CONTAINER and not _is_closed(node, lines):
             folder.report(path, line_number(node), "This `:::` block is never closed with `:::`.")
+        elif node.type == CONTAINER and node.parent is not root:
+            # It would be shown as prose, answers included.
+            folder.report(path, line_number(node), "A check cannot be inside another block.")
         elif node.type == "fence" and not _is_fence_closed(node):
             folder.report(path, line_number(node), f"This code is never closed with {node.markup}.")
         elif node.type == "inline":
@@ -100,7 +103,7 @@ def _is_closed(container: SyntaxTreeNode, lines: list[str]) -> bool:
     # One left open runs to the end of the file, or takes the closing line of the next.
     if container.map is None or any(child.type == CONTAINER for child in container.children):
         return False
-    return "".join(lines[container.map[1] : container.map[1] + 1]).strip().startswith(":::")
+    return "".join(lines[container.map[1] : container.map[1] + 1]).lstrip("> \t").startswith(":::")
 
 
 def _is_fence_closed(fence: SyntaxTreeNode) -> bool:

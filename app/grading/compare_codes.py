@@ -120,6 +120,9 @@ def _surplus(places: Integers, codes: Integers, excess: Integers) -> Integers:
 def _match_doubtful(
     left: Integers, right: Integers, codes: Integers, doubt: Doubt
 ) -> tuple[Integers, Integers]:
+    # Ties on the chosen axis keep this order, so that identical rows meet at the first try.
+    order = np.lexsort([axis.positions for axis in doubt.axes])
+    left, right = (order[np.isin(order, side)] for side in (left, right))
     searches = (_search_along(axis, left, right, codes) for axis in doubt.axes)
     left, right, starts, ends = min(searches, key=lambda search: int((search[3] - search[2]).sum()))
     windows = list(zip(starts.tolist(), ends.tolist(), strict=True))

@@ -2,6 +2,9 @@
 
 Closeness is not transitive, so neither sorting nor cancelling equal values first is safe: with
 a close to b and b close to c, {a, b} matches {b, c} only if the two b's are kept apart.
+
+The time is near-linear when one column tells rows apart. It is quadratic at worst, for rows that
+agree in every exact column and lie within a few tolerances of each other in several float ones.
 """
 
 from collections import deque

@@ -108,6 +108,10 @@ def _integer(cell: Any, number: Decimal, kind: pa.DataType) -> int:
         raise ValueError(f"is too large for a {kind.bit_width}-bit integer.")
     if number != int(number):
         raise ValueError("is not a whole number.")
+    if isinstance(cell, str) and "e" in cell.lower():
+        raise ValueError(
+            "is how a spreadsheet shortens a long number, so digits may have been lost."
+        )
     if isinstance(cell, str) and cell.strip().isdecimal() and cell.strip() != str(int(number)):
         raise ValueError(
             "would lose its leading zeros. Declare the column as string, or remove them."
