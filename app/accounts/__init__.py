@@ -1,0 +1,1 @@
+"""Who is asking: guests, the owner and their sign-ins."""

@@ -1,0 +1,135 @@
+"""The tables. A change here needs a migration, and a test fails until it has one."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    MetaData,
+    String,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+Role = Literal["guest", "owner"]
+SubmissionState = Literal["queued", "done", "cancelled"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """SQLite keeps no time zone, so times are stored in UTC and read back as such."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class Base(DeclarativeBase):
+    # SQLite can only alter a constraint that has a name.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+
+
+def _user_id(*, primary_key: bool = False) -> Mapped[int]:
+    return mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=primary_key)
+
+
+class User(Base):
+    __tablename__ = "users"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    role: Mapped[Role] = mapped_column(String)
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
+
+
+class SignIn(Base):
+    """One browser's cookie. Only its hash is kept, so a copy of the database signs nobody in."""
+
+    __tablename__ = "sign_ins"
+
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = _user_id()
+    created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
+
+
+class Submission(Base):
+    __tablename__ = "submissions"
+    __table_args__ = (
+        UniqueConstraint("user_id", "request_id"),
+        Index(None, "user_id", "exercise_id"),
+    )
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = _user_id()
+    request_id: Mapped[str | None]
+    exercise_id: Mapped[str]
+    accepted_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
+    state: Mapped[SubmissionState] = mapped_column(String, default="queued", index=True)
+
+    graded_at: Mapped[datetime | None] = mapped_column(UtcDateTime)
+    exercise_version: Mapped[str | None]  # the one that graded it
+    verdict: Mapped[str | None]
+    score: Mapped[float | None]
+    uses_attempt: Mapped[bool] = mapped_column(default=False)
+
+    # The large columns come last, so that SQLite can list attempts without reading them.
+    language: Mapped[str]
+    labels: Mapped[dict[str, str]] = mapped_column(JSON)
+    source: Mapped[str] = mapped_column(Text)
+    report_json: Mapped[str | None] = mapped_column(Text)
+
+
+class Draft(Base):
+    __tablename__ = "drafts"
+
+    user_id: Mapped[int] = _user_id(primary_key=True)
+    place: Mapped[str] = mapped_column(primary_key=True)
+    language: Mapped[str] = mapped_column(primary_key=True)
+    saved_at: Mapped[datetime] = mapped_column(UtcDateTime)
+    labels: Mapped[dict[str, str]] = mapped_column(JSON)
+    source: Mapped[str] = mapped_column(Text)
+
+
+class CheckAnswer(Base):
+    """The latest answer to a knowledge check."""
+
+    __tablename__ = "check_answers"
+
+    user_id: Mapped[int] = _user_id(primary_key=True)
+    lesson_id: Mapped[str] = mapped_column(primary_key=True)
+    check_id: Mapped[str] = mapped_column(primary_key=True)
+    answered_at: Mapped[datetime] = mapped_column(UtcDateTime)
+    chosen: Mapped[list[int]] = mapped_column(JSON)
+    correct: Mapped[bool]
+
+
+class SavedSnippet(Base):
+    __tablename__ = "snippets"
+    __table_args__ = (UniqueConstraint("user_id", "name"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = _user_id()
+    name: Mapped[str]
+    saved_at: Mapped[datetime] = mapped_column(UtcDateTime)
+    language: Mapped[str]
+    source: Mapped[str] = mapped_column(Text)

@@ -1,0 +1,101 @@
+"""How far a learner is through the course."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import case, func, select
+from sqlalchemy.orm import Session
+
+from app.content.models import Course, EmbeddedExercise, Exercise, Lesson
+from app.db.tables import CheckAnswer, Submission, User
+from app.progress.checks import checks_in
+
+
+@dataclass(frozen=True, slots=True)
+class ExerciseProgress:
+    exercise: Exercise
+    attempts: int = 0
+    best_score: float = 0.0
+    passed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LessonProgress:
+    lesson: Lesson
+    checks: Mapping[str, bool | None]  # None while unanswered
+    exercises: tuple[ExerciseProgress, ...]
+
+    @property
+    def total(self) -> int:
+        return len(self.checks) + len(self.exercises)
+
+    @property
+    def done(self) -> int:
+        return sum(map(bool, self.checks.values())) + sum(e.passed for e in self.exercises)
+
+    @property
+    def complete(self) -> bool:
+        return 0 < self.total == self.done
+
+    @property
+    def started(self) -> bool:
+        answered = any(correct is not None for correct in self.checks.values())
+        return answered or any(exercise.attempts for exercise in self.exercises)
+
+
+@dataclass(frozen=True, slots=True)
+class CourseProgress:
+    lessons: tuple[LessonProgress, ...]
+    other_exercises: tuple[ExerciseProgress, ...]  # those that no lesson embeds
+
+    @property
+    def total(self) -> int:
+        return sum(lesson.total for lesson in self.lessons) + len(self.other_exercises)
+
+    @property
+    def done(self) -> int:
+        others = sum(exercise.passed for exercise in self.other_exercises)
+        return sum(lesson.done for lesson in self.lessons) + others
+
+    @property
+    def next_lesson(self) -> LessonProgress | None:
+        """The first lesson that is under way, or else the first with something left to do."""
+        unfinished = [lesson for lesson in self.lessons if lesson.done < lesson.total]
+        return min(unfinished, key=lambda lesson: not lesson.started, default=None)
+
+
+def exercise_ids(lesson: Lesson) -> list[str]:
+    return [block.exercise_id for block in lesson.blocks if isinstance(block, EmbeddedExercise)]
+
+
+def course_progress(session: Session, user: User | None, course: Course) -> CourseProgress:
+    exercises = {key: ExerciseProgress(exercise) for key, exercise in course.exercises.items()}
+    answers: dict[tuple[str, str], bool] = {}
+    if user is not None:
+        exercises |= _attempted(session, user, course)
+        rows = session.scalars(select(CheckAnswer).filter_by(user_id=user.id))
+        answers = {(row.lesson_id, row.check_id): row.correct for row in rows}
+    lessons = tuple(
+        LessonProgress(
+            lesson,
+            {check_id: answers.get((lesson.id, check_id)) for check_id in checks_in(lesson)},
+            tuple(exercises[key] for key in exercise_ids(lesson)),
+        )
+        for lesson in course.lessons
+    )
+    embedded = {key for lesson in course.lessons for key in exercise_ids(lesson)}
+    return CourseProgress(lessons, tuple(e for key, e in exercises.items() if key not in embedded))
+
+
+def _attempted(session: Session, user: User, course: Course) -> dict[str, ExerciseProgress]:
+    passes = func.count(case((Submission.verdict == "passed", 1)))
+    rows = session.execute(
+        select(Submission.exercise_id, func.count(), func.max(Submission.score), passes)
+        .where(Submission.user_id == user.id, Submission.uses_attempt)
+        .group_by(Submission.exercise_id)
+    )
+    return {
+        key: ExerciseProgress(course.exercises[key], attempts, best or 0.0, passed > 0)
+        for key, attempts, best, passed in rows
+        if key in course.exercises
+    }
