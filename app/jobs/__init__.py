@@ -1,0 +1,1 @@
+"""Runs and submissions, from admission through the queue to a stored grade."""

@@ -1,0 +1,196 @@
+"""Takes Runs and Submits in, hands them to the grader in turn, and says how each is doing.
+
+A submission's row is the truth about it. Its job exists only while it waits or runs, and is
+made again from the row after a restart or a failed write.
+"""
+
+import logging
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import cast
+from uuid import uuid4
+
+from pydantic import BaseModel
+
+from app.content.models import Course, Exercise, Kind, Language
+from app.db.database import Database, StorageError
+from app.db.tables import Submission, User
+from app.grading.grader import Grader
+from app.grading.program import Program
+from app.grading.report import Problem, Report
+from app.jobs import admission, submissions
+from app.jobs.changes import Changes
+from app.jobs.queue import FairQueue, Job, Priority, State
+from app.jobs.submissions import Answer
+from app.limits import Cancelled
+from app.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# Runs are not stored. A finished one is remembered long enough for its page to fetch it.
+REMEMBERED_RUNS = 200
+
+
+class JobStatus(BaseModel):
+    id: str
+    state: State
+    place: int = 0  # in the queue, from 1; 0 when not waiting
+    report: Report | None = None
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        settings: Settings,
+        course: Course,
+        grader: Grader,
+        database: Database,
+        changes: Changes,
+    ) -> None:
+        self._limits = settings.limits
+        self._course = course
+        self._grader = grader
+        self._database = database
+        self._changes = changes
+        self._queue = FairQueue(settings.workers, changes.announce)
+        self._rate = admission.RateLimit(settings.runs_per_minute)
+        self._runs: OrderedDict[str, Job] = OrderedDict()
+        # Held from looking for a submission to queueing it, so that none is queued twice.
+        self._lock = threading.Lock()
+
+    def resume(self) -> None:
+        """Queue what an earlier process accepted and did not grade."""
+        with self._lock, self._database() as session:
+            for row in submissions.ungraded(session):
+                self._queue_submission(row, Priority.BACKGROUND)
+
+    def close(self) -> None:
+        self._queue.close()
+
+    def run(self, user: User, program: Program, exercise: Exercise | None = None) -> Job:
+        def work(cancel: threading.Event) -> Report:
+            report = _or_fault(partial(self._grader.run, program, exercise, cancel=cancel))
+            return report.without_kinds() if exercise else report
+
+        with self._lock:
+            self._admit(user, program)
+            job = Job(uuid4().hex, user.id, work)
+            self._forget_old_runs()
+            self._runs[job.id] = job
+            self._queue.add(job)
+        return job
+
+    def submit(self, user: User, answer: Answer) -> Job:
+        with self._lock, self._database() as session:
+            active = self._queue.unfinished()
+            if repeat := submissions.find_request(session, user, answer):
+                return self._job_for(repeat, active)
+            self._admit(user, answer.program)
+            row = Submission(
+                id=uuid4().hex, user_id=user.id, request_id=answer.request_id, **answer.columns()
+            )
+            session.add(row)
+            session.commit()
+            return self._queue_submission(row, Priority.INTERACTIVE)
+
+    def find_run(self, user: User, run_id: str) -> Job | None:
+        job = self._runs.get(run_id)
+        return job if job and job.user_id == user.id else None
+
+    def find_submission(self, user: User, submission_id: str) -> Job | None:
+        with self._lock, self._database() as session:
+            active = self._queue.unfinished()
+            row = submissions.find_visible(session, user, submission_id)
+            return None if row is None else self._job_for(row, active)
+
+    def cancel_run(self, job: Job) -> None:
+        self._queue.cancel(job)
+
+    def cancel_submission(self, job: Job) -> None:
+        with self._database.begin() as session:
+            cancelled = submissions.store_cancellation(session, job.id)
+        if cancelled:
+            self._queue.cancel(job)
+
+    async def wait(self, job: Job, seconds: float, known_place: int | None = None) -> JobStatus:
+        """Until the job ends or, if a place is given, until it is somewhere else."""
+
+        def has_news() -> bool:
+            return job.finished or known_place not in (None, self._queue.place(job))
+
+        await self._changes.wait_until(has_news, seconds)
+        state = job.state
+        if state != "done":
+            return JobStatus(id=job.id, state=state, place=self._queue.place(job))
+        if job.failure is not None:
+            raise job.failure
+        return JobStatus(id=job.id, state=state, report=job.report)
+
+    def _admit(self, user: User, program: Program) -> None:
+        admission.check_size(self._limits, program)
+        admission.check_room(self._queue.unfinished(), user.id)
+        self._rate.count(user.id)
+
+    def _forget_old_runs(self) -> None:
+        for job in list(self._runs.values())[:-REMEMBERED_RUNS]:
+            if job.finished:
+                del self._runs[job.id]
+
+    def _job_for(self, row: Submission, active: list[Job]) -> Job:
+        """`active` must be older than `row`, or a job that has just ended would look lost."""
+        if row.state == "queued":
+            job = next((job for job in active if job.id == row.id), None)
+            return job or self._queue_submission(row, Priority.INTERACTIVE)
+        report = Report.model_validate_json(row.report_json) if row.report_json else None
+        return Job(
+            row.id,
+            row.user_id,
+            partial(self._grade, row),
+            state=row.state,
+            report=report and report.without_kinds(),
+        )
+
+    def _queue_submission(self, row: Submission, priority: Priority) -> Job:
+        job = Job(row.id, row.user_id, partial(self._grade, row), priority)
+        self._queue.add(job)
+        return job
+
+    def _grade(self, row: Submission, cancel: threading.Event) -> Report:
+        exercise = self._course.exercises.get(row.exercise_id)
+        if exercise is None:
+            report = _fault("This exercise is no longer in the course.")
+        else:
+            program = Program(row.source, cast(Language, row.language))
+            labels = cast(Mapping[str, Kind], row.labels)
+            report = _or_fault(
+                partial(self._grader.grade, exercise, program, labels, cancel=cancel)
+            )
+        try:
+            with self._database.begin() as session:
+                version = exercise.version if exercise else None
+                stored = submissions.store_grade(session, row.id, report, version)
+        except StorageError as error:
+            log.error("Submission %s stays queued. %s", row.id, error)
+            raise StorageError(
+                f"{error} Your submission is safe, and will be graded once there is room."
+            ) from error
+        if not stored:
+            raise Cancelled
+        return report.without_kinds()
+
+
+def _or_fault(grade: Callable[[], Report]) -> Report:
+    """A bug of ours must neither cost an attempt nor leave a submission waiting for ever."""
+    try:
+        return grade()
+    except Cancelled:
+        raise
+    except Exception:
+        log.exception("The grader failed")
+        return _fault("Something went wrong on our side, not in your code.")
+
+
+def _fault(message: str) -> Report:
+    return Report(verdict="platform_fault", error=Problem(message=message))

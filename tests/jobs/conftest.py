@@ -1,0 +1,3 @@
+from tests.db.fixtures import database
+
+__all__ = ["database"]
