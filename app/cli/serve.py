@@ -1,0 +1,114 @@
+"""`spark-forge serve`: the web app, with Spark behind it."""
+
+import errno
+import logging
+import signal
+import socket
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from app.settings import Settings
+    from app.web.services import Services
+
+
+def serve(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Default 8000; 0 picks a free port.")
+    ] = None,
+    host: Annotated[str | None, typer.Option(help="Address to bind. Default 127.0.0.1.")] = None,
+    data_dir: Annotated[Path | None, typer.Option(help="Where the database is kept.")] = None,
+    course: Annotated[
+        Path | None, typer.Option(help="A course folder, in place of the built-in course.")
+    ] = None,
+) -> None:
+    """Serve the course in the browser."""
+    from app.settings import Settings
+
+    given = {"port": port, "host": host, "data_dir": data_dir, "course_dir": course}
+    settings = Settings().model_copy(update={k: v for k, v in given.items() if v is not None})
+
+    # Both signals unwind the stack, which stops Spark and the workers.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, _stop)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        listener = stack.enter_context(_listen(settings))
+        services = _start(settings, stack)
+
+        from app.web.server import Server
+
+        server = Server(services)
+        _announce(services, listener)
+        server.run([listener])
+
+
+def _stop(_signal: int, _frame: object) -> NoReturn:
+    # An impatient second Ctrl-C must not cut the clean-up short.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _listen(settings: "Settings") -> socket.socket:
+    from app.web.listener import listen
+
+    try:
+        return listen(settings.host, settings.port)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            _fail(f"Port {settings.port} is already in use. Choose another with --port.")
+        _fail(f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}")
+
+
+def _start(settings: "Settings", stack: ExitStack) -> "Services":
+    from sqlalchemy.exc import DatabaseError
+
+    from app.confinement import ConfinementUnavailable
+    from app.content.loader import load_course
+    from app.content.problems import CourseError
+    from app.db.database import StorageError, open_database
+    from app.grading.grader import open_grader
+    from app.resources import BUNDLE_ROOT
+    from app.web.application import STATIC_DIR, open_services
+
+    if not (STATIC_DIR / "app.js").is_file():
+        _fail("The front end has not been built. Run `make setup`.")
+    _log_to_terminal()
+    try:
+        database = stack.enter_context(open_database(settings.data_dir))
+    except (OSError, StorageError, DatabaseError) as error:
+        _fail(f"Cannot keep data in {settings.data_dir}: {getattr(error, 'orig', error)}")
+    try:
+        course = load_course(settings.course_dir or BUNDLE_ROOT)
+        grader = stack.enter_context(open_grader(settings, course, warm_up=True))
+    except (CourseError, ConfinementUnavailable) as error:
+        _fail(str(error))
+    return stack.enter_context(open_services(settings, course, grader, database))
+
+
+def _log_to_terminal() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("app.jobs").setLevel(logging.INFO)
+
+
+def _announce(services: "Services", listener: socket.socket) -> None:
+    from app.accounts.access import guests_may_practise
+    from app.web.listener import address_of, is_loopback
+
+    address = address_of(listener)
+    typer.echo(f"Spark Forge is at {address}")
+    typer.echo(f"Owner's sign-in link (works once): {address}/sign-in/{services.owner_link.secret}")
+    if guests_may_practise(services.settings) and not is_loopback(listener):
+        typer.echo(
+            "Whoever can reach this port can run code as a guest. Publish it on loopback only, "
+            "or set SPARK_FORGE_ALLOWED_HOSTS to require an account."
+        )
+    typer.echo("Lessons can be read while Spark warms up. Press Ctrl-C to stop.")
+
+
+def _fail(message: str) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(1)

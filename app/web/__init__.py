@@ -1,0 +1,1 @@
+"""Pages and the JSON API. The rules live in the packages below this one."""

@@ -1,0 +1,69 @@
+"""Puts the web app together."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from fastapi import FastAPI
+from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.staticfiles import StaticFiles
+
+from app.accounts.access import LOOPBACK_HOSTS
+from app.accounts.owner import OwnerLink
+from app.content.models import Course
+from app.db.database import Database
+from app.grading.grader import Grader
+from app.jobs.changes import Changes
+from app.jobs.dispatcher import Dispatcher
+from app.jobs.warm_up import WarmUp
+from app.resources import BUNDLE_ROOT
+from app.settings import Settings
+from app.web.errors import add_error_handlers
+from app.web.middleware import BrowserToken, ProtectiveHeaders, RefuseCrossSiteWrites
+from app.web.routes import account, jobs, pages, work
+from app.web.services import Services
+
+STATIC_DIR = BUNDLE_ROOT / "static" / "dist"
+
+
+@contextmanager
+def open_services(
+    settings: Settings, course: Course, grader: Grader, database: Database
+) -> Iterator[Services]:
+    changes = Changes()
+    with closing(Dispatcher(settings, course, grader, database, changes)) as dispatcher:
+        dispatcher.resume()
+        warm_up = WarmUp(grader, changes)
+        yield Services(settings, course, database, changes, dispatcher, warm_up, OwnerLink())
+
+
+def create_app(services: Services) -> FastAPI:
+    settings = services.settings
+    # JSON may spend six bytes on a character; the rest is room for labels.
+    max_body_size = (6 * settings.limits.source_kb + 512) * 1024
+    app = FastAPI(
+        title="Spark Forge",
+        openapi_url="/api/openapi.json",
+        # FastAPI's documentation pages load scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        middleware=[
+            Middleware(ProtectiveHeaders),
+            Middleware(
+                TrustedHostMiddleware,
+                allowed_hosts=[*LOOPBACK_HOSTS, *settings.allowed_hosts],
+                www_redirect=False,
+            ),
+            Middleware(RefuseCrossSiteWrites),
+            Middleware(BrowserToken),
+            Middleware(RequestBodyLimitMiddleware, max_body_size=max_body_size),
+        ],
+    )
+    app.state.services = services
+    add_error_handlers(app)
+    for routes in (jobs, work, pages, account):
+        app.include_router(routes.router)
+    app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC_DIR), compresslevel=5))
+    return app

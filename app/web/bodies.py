@@ -1,0 +1,48 @@
+"""The JSON that the API accepts."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from app.content.models import Kind, Language
+from app.grading.program import Program
+
+Labels = dict[Annotated[str, StringConstraints(max_length=200)], Kind]
+
+
+class _Body(BaseModel):
+    # A length rule also makes pydantic refuse lone surrogates, which cannot be stored.
+    model_config = ConfigDict(extra="forbid", str_min_length=0)
+
+
+class Code(_Body):
+    source: str
+    language: Language = "python"
+
+    def program(self) -> Program:
+        return Program(self.source, self.language)
+
+
+class RunBody(Code):
+    prelude: list[Code] = Field(default=[], max_length=200)
+    notebook: bool = False
+
+    def program(self) -> Program:
+        prelude = tuple(code.program() for code in self.prelude)
+        return Program(self.source, self.language, prelude, self.notebook)
+
+
+class LabelledCode(Code):
+    labels: Labels = Field(default={}, max_length=5_000)
+
+
+class SubmissionBody(LabelledCode):
+    request_id: str | None = Field(default=None, min_length=1, max_length=100)
+
+
+class SnippetBody(Code):
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+
+
+class CheckBody(_Body):
+    chosen: set[int]

@@ -1,0 +1,104 @@
+"""What a page hands to its editors. Solutions and hidden rows are never part of it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi.encoders import jsonable_encoder
+from sqlalchemy.orm import Session
+
+from app.content.models import Case, Course, Example, Exercise, Generator, Language, Lesson, Table
+from app.db.tables import Draft, User
+from app.grading.report import TableView
+from app.grading.views import table_view
+from app.jobs import submissions
+from app.progress import drafts
+
+PREVIEW_ROWS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    """The tables beside an editor, and the state that its script starts from."""
+
+    tables: list[tuple[Table, TableView | None]]
+    files: list[str]
+    state: dict[str, Any]
+
+
+def _schemas(tables: Iterable[Table]) -> dict[str, dict[str, str]]:
+    """Column types by column name, under each name of each table."""
+    return {
+        name: {column.name: column.type for column in table.columns}
+        for table in tables
+        for name in (table.name, table.qualified_name)
+        if name
+    }
+
+
+def for_exercise(session: Session, user: User | None, exercise: Exercise) -> Workspace:
+    saved = drafts.newest_first(session, user, drafts.exercise_place(exercise.id))
+    return _workspace(
+        exercise.tables,
+        exercise.visible_case,
+        exercise.starters,
+        saved,
+        id=exercise.id,
+        labelled=exercise.labelled,
+        attempts=jsonable_encoder(submissions.attempts(session, user, exercise.id)),
+    )
+
+
+def for_playground(session: Session, user: User | None, course: Course) -> Workspace:
+    saved = drafts.newest_first(session, user, drafts.PLAYGROUND)
+    return _workspace(course.tables, course.playground, _playground_starters(course), saved)
+
+
+def for_examples(course: Course, lesson: Lesson) -> dict[str, dict[str, Any]]:
+    schemas = _schemas(course.tables)
+    return {
+        block.id: {
+            "schemas": schemas,
+            "starters": {snippet.language: snippet.source.rstrip() for snippet in block.snippets},
+            "outputs": {snippet.language: snippet.output for snippet in block.snippets},
+            "errors": {snippet.language: snippet.error for snippet in block.snippets},
+        }
+        for block in lesson.blocks
+        if isinstance(block, Example)
+    }
+
+
+def _workspace(
+    tables: tuple[Table, ...],
+    case: Case,
+    starters: Mapping[Language, str],
+    saved: list[Draft],
+    **state: Any,
+) -> Workspace:
+    usable = [draft for draft in saved if draft.language in starters]
+    state |= {
+        "schemas": _schemas(tables),
+        "starters": dict(starters),
+        "language": usable[0].language if usable else next(iter(starters)),
+        "drafts": {d.language: {"source": d.source, "labels": d.labels} for d in usable},
+    }
+    previews = [(table, _preview(case, table)) for table in tables]
+    return Workspace(previews, sorted(case.files), state)
+
+
+def _preview(case: Case, table: Table) -> TableView | None:
+    rows = case.rows[table.name]
+    return None if isinstance(rows, Generator) else table_view(rows, PREVIEW_ROWS)
+
+
+def _playground_starters(course: Course) -> dict[Language, str]:
+    name = course.tables[0].name if course.tables else None
+    frame = name or "spark.range(10)"
+    return {
+        "python": (
+            "from pyspark.sql import functions as F\n\n"
+            "# Assign `result` to see its rows, and which of its steps shuffle.\n"
+            f"result = {frame}.limit(10)\n"
+        ),
+        "sql": f"SELECT *\nFROM {name or 'range(10)'}\nLIMIT 10\n",
+    }

@@ -1,0 +1,67 @@
+"""Turns exceptions into one plain sentence: JSON for the API, a page for everything else."""
+
+from collections.abc import Mapping
+from functools import partial
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from app.accounts import sign_ins
+from app.db.database import StorageError
+from app.grading.report import Problem, Report
+from app.jobs.admission import QueueFull
+from app.jobs.submissions import RequestIdReused
+from app.limits import LimitExceeded
+from app.progress.snippets import TooManySnippets
+from app.web.rendering import render
+from app.web.services import services_of
+
+_STATUS_OF = {RequestIdReused: 409, TooManySnippets: 409, QueueFull: 503, StorageError: 507}
+
+
+def add_error_handlers(app: FastAPI) -> None:
+    for error, status in _STATUS_OF.items():
+        app.add_exception_handler(error, partial(_plain, status))
+    app.exception_handler(HTTPException)(_http_error)
+    app.exception_handler(RequestValidationError)(_invalid_request)
+    app.exception_handler(LimitExceeded)(_over_a_limit)
+
+
+def _plain(status: int, request: Request, error: Exception) -> Response:
+    return _respond(request, status, str(error))
+
+
+def _http_error(request: Request, error: HTTPException) -> Response:
+    detail = "There is nothing at this address." if error.detail == "Not Found" else error.detail
+    return _respond(request, error.status_code, detail, error.headers)
+
+
+def _invalid_request(request: Request, error: RequestValidationError) -> Response:
+    # FastAPI's own answer repeats the input, which may be huge or not valid text.
+    first = error.errors()[0]
+    field = ".".join(map(str, first["loc"]))[:100].encode(errors="replace").decode()
+    return _respond(request, 422, f"{field}: {first['msg']}")
+
+
+def _over_a_limit(request: Request, error: LimitExceeded) -> Response:
+    report = Report(verdict="limit", error=Problem(message=str(error)))
+    body = {"detail": str(error), "limit": error.name, "report": report.model_dump(mode="json")}
+    return JSONResponse(body, 413 if error.name == "source_kb" else 429)
+
+
+def _respond(
+    request: Request, status: int, detail: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    if request.url.path.startswith(("/api/", "/static/")):
+        return JSONResponse({"detail": detail}, status, headers)
+    user = None
+    if status < 500:  # otherwise the database may be what failed
+        with services_of(request).database() as session:
+            user = sign_ins.find_user(session, request.state.token)
+    page = render(request, "error.html", user, title=HTTPStatus(status).phrase, detail=detail)
+    page.status_code = status
+    page.headers.update(headers or {})
+    return page

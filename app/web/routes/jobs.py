@@ -1,0 +1,109 @@
+"""Run and Submit. These routes are async, so a request that waits holds no thread."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
+from starlette.concurrency import run_in_threadpool
+
+from app.jobs import submissions
+from app.jobs.dispatcher import JobStatus
+from app.jobs.queue import Job
+from app.jobs.submissions import Answer, Attempt
+from app.jobs.warm_up import SparkStatus
+from app.web.bodies import LabelledCode, RunBody, SubmissionBody
+from app.web.services import Db, Learner, Site, ThisExercise, Visitor, found
+
+router = APIRouter(prefix="/api")
+
+CANCEL_WAIT_SECONDS = 5
+
+Wait = Annotated[float, Query(ge=0, le=120, description="Seconds to wait for the result")]
+Place = Annotated[int | None, Query(description="Also answer once the place is not this one")]
+
+
+def _run(site: Site, user: Visitor, run_id: str) -> Job:
+    return found(site.dispatcher.find_run(user, run_id) if user else None, "run")
+
+
+def _submission(site: Site, user: Visitor, submission_id: str) -> Job:
+    job = site.dispatcher.find_submission(user, submission_id) if user else None
+    return found(job, "submission")
+
+
+OwnRun = Annotated[Job, Depends(_run)]
+OwnSubmission = Annotated[Job, Depends(_submission)]
+
+
+@router.get("/status")
+async def spark_status(site: Site, wait: Wait = 0) -> SparkStatus:
+    return await site.warm_up.wait(wait)
+
+
+@router.post("/runs")
+async def run_on_course_tables(
+    site: Site, user: Learner, body: RunBody, wait: Wait = 0, place: Place = None
+) -> JobStatus:
+    job = await run_in_threadpool(site.dispatcher.run, user, body.program())
+    return await site.dispatcher.wait(job, wait, place)
+
+
+@router.post("/exercises/{exercise_id}/runs")
+async def run_on_visible_case(
+    site: Site,
+    exercise: ThisExercise,
+    user: Learner,
+    body: RunBody,
+    wait: Wait = 0,
+    place: Place = None,
+) -> JobStatus:
+    job = await run_in_threadpool(site.dispatcher.run, user, body.program(), exercise)
+    return await site.dispatcher.wait(job, wait, place)
+
+
+@router.get("/runs/{run_id}")
+async def show_run(site: Site, job: OwnRun, wait: Wait = 0, place: Place = None) -> JobStatus:
+    return await site.dispatcher.wait(job, wait, place)
+
+
+@router.post("/runs/{run_id}/cancel")
+async def cancel_run(site: Site, job: OwnRun) -> JobStatus:
+    site.dispatcher.cancel_run(job)
+    return await site.dispatcher.wait(job, CANCEL_WAIT_SECONDS)
+
+
+@router.post("/exercises/{exercise_id}/submissions")
+async def submit(
+    site: Site,
+    exercise: ThisExercise,
+    user: Learner,
+    body: SubmissionBody,
+    wait: Wait = 0,
+    place: Place = None,
+) -> JobStatus:
+    answer = Answer(exercise.id, body.program(), body.labels, body.request_id)
+    job = await run_in_threadpool(site.dispatcher.submit, user, answer)
+    return await site.dispatcher.wait(job, wait, place)
+
+
+@router.get("/exercises/{exercise_id}/submissions")
+def list_attempts(exercise: ThisExercise, user: Visitor, db: Db) -> list[Attempt]:
+    return submissions.attempts(db, user, exercise.id)
+
+
+@router.get("/submissions/{submission_id}")
+async def show_submission(
+    site: Site, job: OwnSubmission, wait: Wait = 0, place: Place = None
+) -> JobStatus:
+    return await site.dispatcher.wait(job, wait, place)
+
+
+@router.get("/submissions/{submission_id}/code")
+def show_submitted_code(submission_id: str, user: Visitor, db: Db) -> LabelledCode:
+    row = found(submissions.find_visible(db, user, submission_id) if user else None, "submission")
+    return LabelledCode.model_validate(row, from_attributes=True)
+
+
+@router.post("/submissions/{submission_id}/cancel")
+async def cancel_submission(site: Site, job: OwnSubmission) -> JobStatus:
+    await run_in_threadpool(site.dispatcher.cancel_submission, job)
+    return await site.dispatcher.wait(job, CANCEL_WAIT_SECONDS)

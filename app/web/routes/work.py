@@ -1,0 +1,83 @@
+"""A learner's drafts, snippets and answers to knowledge checks."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Path
+
+from app.db.tables import User
+from app.jobs.admission import check_size
+from app.progress import checks, drafts, snippets
+from app.web.bodies import CheckBody, Code, LabelledCode, SnippetBody
+from app.web.services import (
+    Db,
+    Learner,
+    Site,
+    ThisExercise,
+    ThisLesson,
+    Visitor,
+    found,
+    learner_if_allowed,
+)
+from app.web.vocabulary import Word, vocabulary
+
+router = APIRouter(prefix="/api")
+
+
+class ListedSnippet(SnippetBody):
+    id: int
+
+
+@router.put("/exercises/{exercise_id}/draft", status_code=204)
+def save_exercise_draft(
+    site: Site, exercise: ThisExercise, user: Learner, db: Db, body: LabelledCode
+) -> None:
+    check_size(site.settings.limits, body.program())
+    place = drafts.exercise_place(exercise.id)
+    drafts.save(db, user, place, body.language, body.source, body.labels)
+
+
+@router.put("/playground/draft", status_code=204)
+def save_playground_draft(site: Site, user: Learner, db: Db, body: Code) -> None:
+    check_size(site.settings.limits, body.program())
+    drafts.save(db, user, drafts.PLAYGROUND, body.language, body.source, {})
+
+
+@router.get("/snippets")
+def list_snippets(user: Visitor, db: Db) -> list[ListedSnippet]:
+    rows = snippets.by_name(db, user)
+    return [ListedSnippet.model_validate(row, from_attributes=True) for row in rows]
+
+
+@router.post("/snippets", status_code=204)
+def save_snippet(site: Site, user: Learner, db: Db, body: SnippetBody) -> None:
+    check_size(site.settings.limits, body.program())
+    snippets.save(db, user, body.name, body.language, body.source)
+
+
+@router.delete("/snippets/{snippet_id}", status_code=204)
+def delete_snippet(user: Learner, db: Db, snippet_id: Annotated[int, Path(ge=0, lt=2**63)]) -> None:
+    if not snippets.delete(db, user, snippet_id):
+        raise HTTPException(404, "There is no such snippet.")
+
+
+@router.post("/lessons/{lesson_id}/checks/{check_id}")
+def answer_check(
+    lesson: ThisLesson,
+    check_id: str,
+    user: Annotated[User | None, Depends(learner_if_allowed)],
+    db: Db,
+    body: CheckBody,
+) -> checks.Feedback:
+    """Anyone may answer. The answer is kept for those who may save work."""
+    check = found(checks.checks_in(lesson).get(check_id), "knowledge check")
+    if not body.chosen <= set(range(len(check.options))):
+        raise HTTPException(422, "That is not one of the options.")
+    feedback = checks.feedback_for(check, body.chosen)
+    if user is not None:
+        checks.record(db, user, lesson, check, feedback)
+    return feedback
+
+
+@router.get("/vocabulary")
+def completion_vocabulary() -> dict[str, list[Word]]:
+    return vocabulary()

@@ -1,0 +1,91 @@
+"""What the routes work with, and the dependencies that say who is asking."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, HTTPException, Request
+from sqlalchemy.orm import Session
+
+from app.accounts import access, sign_ins
+from app.accounts.owner import OwnerLink
+from app.content.models import Course, Exercise, Lesson
+from app.db.database import Database
+from app.db.tables import User
+from app.jobs.changes import Changes
+from app.jobs.dispatcher import Dispatcher
+from app.jobs.warm_up import WarmUp
+from app.settings import Settings
+
+T = TypeVar("T")
+
+NEEDS_ACCOUNT = "On this server, running code and saving work need an account."
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    settings: Settings
+    course: Course
+    database: Database
+    changes: Changes
+    dispatcher: Dispatcher
+    warm_up: WarmUp
+    owner_link: OwnerLink
+
+
+def services_of(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+def found(record: T | None, what: str) -> T:
+    if record is None:
+        raise HTTPException(404, f"There is no such {what}.")
+    return record
+
+
+# Dependencies that never block are async, which saves a hop to a thread.
+async def _services(request: Request) -> Services:
+    return services_of(request)
+
+
+Site = Annotated[Services, Depends(_services)]
+
+
+async def _exercise(site: Site, exercise_id: str) -> Exercise:
+    return found(site.course.exercises.get(exercise_id), "exercise")
+
+
+async def _lesson(site: Site, lesson_id: str) -> Lesson:
+    return found(next((x for x in site.course.lessons if x.id == lesson_id), None), "lesson")
+
+
+def _session(site: Site) -> Iterator[Session]:
+    with site.database.begin() as session:
+        yield session
+
+
+def _visitor(request: Request, site: Site) -> User | None:
+    with site.database() as session:
+        return sign_ins.find_user(session, request.state.token)
+
+
+def learner_if_allowed(request: Request, site: Site) -> User | None:
+    if access.guests_may_practise(site.settings):
+        return sign_ins.find_or_add_guest(site.database, request.state.token)
+    user = _visitor(request, site)
+    return user if access.may_practise(site.settings, user) else None
+
+
+def _learner(request: Request, site: Site) -> User:
+    if user := learner_if_allowed(request, site):
+        return user
+    raise HTTPException(403, NEEDS_ACCOUNT)
+
+
+# The function scope commits before the response leaves, so a failed commit is reported.
+Db = Annotated[Session, Depends(_session, scope="function")]
+Visitor = Annotated[User | None, Depends(_visitor)]  # None until they have saved something
+Learner = Annotated[User, Depends(_learner)]  # may run code and save work
+ThisExercise = Annotated[Exercise, Depends(_exercise)]
+ThisLesson = Annotated[Lesson, Depends(_lesson)]

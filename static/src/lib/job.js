@@ -1,0 +1,50 @@
+import { api, patientGet } from "./api.js";
+import { part } from "./dom.js";
+
+/** Follows one Run or Submit at a time, showing its place in the queue and a Cancel button. */
+export class JobFollower {
+  #url = null;
+
+  constructor(root, announce) {
+    this.row = part(root, "job");
+    this.text = part(root, "job-text");
+    this.cancel = part(root, "cancel");
+    this.announce = announce;
+    // The request that is waiting reports the outcome, whether this one succeeds or not.
+    this.cancel.addEventListener("click", () => api("POST", `${this.#url}/cancel`).catch(() => {}));
+  }
+
+  /** A quick job comes back in this one request. A slow one yields its id, for Cancel. */
+  static start(url, body) {
+    return api("POST", `${url}?wait=1&place=0`, body);
+  }
+
+  /** Resolves to the finished job. `kind` is "runs" or "submissions". */
+  async follow(kind, started) {
+    this.#show(kind, { place: 0 });
+    this.cancel.hidden = true;
+    this.row.hidden = false;
+    try {
+      let job = await started;
+      this.#url = `/api/${kind}/${job.id}`;
+      this.cancel.hidden = false;
+      while (job.state === "queued" || job.state === "running") {
+        this.announce(this.#show(kind, job));
+        // The server holds this request until the job ends or moves up the queue.
+        job = await patientGet(`${this.#url}?wait=30&place=${job.place}`, () => {
+          this.text.textContent = "Reconnecting to the server…";
+        });
+      }
+      return job;
+    } finally {
+      this.row.hidden = true;
+    }
+  }
+
+  #show(kind, { place }) {
+    let text = kind === "runs" ? "Running…" : "Grading…";
+    if (place) text = `Waiting: you are number ${place} in the queue`;
+    else if (document.querySelector("[data-spark=warming]")) text = "Waiting for Spark to warm up…";
+    return (this.text.textContent = text);
+  }
+}

@@ -1,0 +1,73 @@
+import { api } from "../lib/api.js";
+import { part } from "../lib/dom.js";
+import { DraftSaver } from "../lib/drafts.js";
+import { JobFollower } from "../lib/job.js";
+import { gradeReport, gradeSummary } from "../report/grade.js";
+import { VERDICTS } from "../report/pieces.js";
+import { showAttempts } from "./attempts.js";
+import { Labels } from "./labels.js";
+import { Workbench } from "./workbench.js";
+
+export function mount(element, state) {
+  const url = `/api/exercises/${state.id}`;
+  const bench = new Workbench(element, state, run);
+  const drafts = new DraftSaver(`${url}/draft`, bench.draftStatus);
+  const labels = state.labelled ? new Labels(bench, state, saveDraft) : null;
+  let lastRequest = null;
+
+  const answer = () => ({ ...bench.code, labels: { ...labels?.chosen } });
+
+  function saveDraft() {
+    drafts.save(answer());
+  }
+
+  async function run() {
+    drafts.flush();
+    const { source } = bench.code;
+    const report = await bench.run(`${url}/runs`);
+    if (report) labels?.showSteps(report.steps, source);
+  }
+
+  /** The same answer keeps its id, so a double click or a retry after a lost reply is one attempt. */
+  function requestId(body) {
+    const content = JSON.stringify(body);
+    if (lastRequest?.content !== content) {
+      lastRequest = { content, id: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    }
+    return lastRequest.id;
+  }
+
+  function submit() {
+    drafts.flush();
+    const body = answer();
+    return grade(body.source, () => JobFollower.start(`${url}/submissions`, { ...body, request_id: requestId(body) }));
+  }
+
+  async function grade(source, start) {
+    const job = await bench.perform("submissions", start);
+    if (!job) return;
+    const { report } = job;
+    // These say nothing about the answer, so sending it again should grade it again.
+    if (!report || ["platform_fault", "limit"].includes(report.verdict)) lastRequest = null;
+    if (!report) return;
+    const summary = gradeSummary(report);
+    labels?.showSteps(report.steps, source);
+    bench.show(gradeReport(report, bench.goToLine), report.steps_changed ? summary : `${VERDICTS[report.verdict]}. ${summary}`);
+    if (report.steps_changed) labels?.focusFirstUnlabelled();
+    else showAttempts(element, await api("GET", `${url}/submissions`), restore);
+  }
+
+  function restore(code) {
+    if (!(code.language in state.starters)) return;
+    bench.load(code);
+    if (labels) labels.chosen = code.labels;
+    saveDraft();
+  }
+
+  bench.addEventListener("edit", saveDraft);
+  part(element, "submit").addEventListener("click", submit);
+  showAttempts(element, state.attempts, restore);
+
+  const pending = state.attempts.findLast((attempt) => attempt.state === "queued");
+  if (pending) grade(bench.code.source, () => api("GET", `/api/submissions/${pending.id}`));
+}

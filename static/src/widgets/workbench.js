@@ -1,0 +1,118 @@
+import { Editor } from "../editor/editor.js";
+import { markProblems, markSteps } from "../editor/marks.js";
+import { fill, h, part } from "../lib/dom.js";
+import { JobFollower } from "../lib/job.js";
+import { VERDICTS, notice, problems } from "../report/pieces.js";
+import { runReport } from "../report/run.js";
+
+/**
+ * An editor with its tabs, Run and output: what examples, exercises and the playground share.
+ * It fires "edit" when the code changes, and "clear" when the editor holds a different program.
+ */
+export class Workbench extends EventTarget {
+  #busy = false;
+
+  constructor(parent, { starters, drafts = {}, language = Object.keys(starters)[0], schemas }, onRun) {
+    super();
+    this.root = parent.querySelector(".workbench");
+    this.output = part(this.root, "output");
+    this.draftStatus = part(this.root, "draft-status");
+    this.jobs = new JobFollower(this.root, (text) => this.announce(text));
+    this.editor = new Editor(part(this.root, "editor"), {
+      sources: Object.fromEntries(
+        Object.entries(starters).map(([name, starter]) => [name, drafts[name]?.source ?? starter]),
+      ),
+      language,
+      schemas,
+      describedBy: part(this.root, "key-help").id,
+      onRun,
+      onEdit: () => this.dispatchEvent(new Event("edit")),
+    });
+    this.tabs = [...this.root.querySelectorAll(".tabs input")];
+    for (const tab of this.tabs) tab.addEventListener("change", () => this.#switchTo(tab.value));
+    part(this.root, "run").addEventListener("click", onRun);
+    part(this.root, "reset").addEventListener("click", () => {
+      this.load({ language: this.editor.language, source: starters[this.editor.language] });
+    });
+  }
+
+  get code() {
+    return { source: this.editor.source, language: this.editor.language };
+  }
+
+  goToLine = (line) => this.editor.goToLine(line);
+
+  /** Puts other code in the editor. The focus goes there too, so Ctrl+Z brings the old code back. */
+  load({ source, language }) {
+    this.editor.switchTo(language);
+    this.editor.source = source;
+    this.#switchTo(language);
+    this.editor.view.focus();
+  }
+
+  announce(text) {
+    part(this.root, "announcer").textContent = text;
+  }
+
+  markSteps(steps) {
+    markSteps(this.editor.view, steps);
+  }
+
+  /** Resolves to the report, if there is one. */
+  async run(url, extra = {}) {
+    const body = { ...this.code, notebook: true, ...extra };
+    const report = (await this.perform("runs", () => JobFollower.start(url, body)))?.report;
+    if (report) {
+      this.markSteps(report.steps.filter((step) => step.kind));
+      const { error, verdict } = report;
+      this.show(runReport(report, this.goToLine), error ? `${VERDICTS[verdict]}. ${error.message}` : "Finished.");
+    }
+    return report;
+  }
+
+  /** Starts a job unless one is under way. Resolves to the finished job, or else to null. */
+  async perform(kind, start) {
+    if (this.#busy) return null;
+    this.#setBusy(true);
+    try {
+      const job = await this.jobs.follow(kind, start());
+      if (job.report) markProblems(this.editor.view, job.report);
+      else this.show(h("p", { class: "muted" }, "Cancelled."), "Cancelled.");
+      return job;
+    } catch (error) {
+      this.show(error.report ? problems(error.report) : notice("bad", h("p", {}, error.message)), error.message);
+      return null;
+    } finally {
+      this.#setBusy(false);
+    }
+  }
+
+  show(content, announcement) {
+    fill(this.output, content);
+    this.announce(announcement);
+    // Only for someone who is still here: a slow job must not pull a reader back up the page.
+    const { top, bottom } = this.root.getBoundingClientRect();
+    if (top < innerHeight && bottom > 0) {
+      requestAnimationFrame(() => this.output.firstElementChild?.scrollIntoView({ block: "nearest" }));
+    }
+  }
+
+  #switchTo(language) {
+    this.editor.switchTo(language);
+    for (const tab of this.tabs) tab.checked = tab.value === language;
+    markProblems(this.editor.view, {});
+    this.markSteps([]);
+    fill(this.output);
+    this.dispatchEvent(new Event("clear"));
+  }
+
+  #setBusy(busy) {
+    this.#busy = busy;
+    this.output.setAttribute("aria-busy", busy);
+    // A report must meet the language that it was asked for.
+    for (const tab of this.tabs) tab.disabled = busy;
+    // Not `disabled`, which would drop the keyboard's focus from the button that was pressed.
+    for (const button of this.root.querySelectorAll(".bar button")) button.setAttribute("aria-disabled", busy);
+    if (busy) this.announce("");
+  }
+}
