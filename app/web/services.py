@@ -1,11 +1,9 @@
 """What the routes work with, and the dependencies that say who is asking."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, HTTPException, Request
-from sqlalchemy.orm import Session
 
 from app.accounts import access, sign_ins
 from app.accounts.owner import OwnerLink
@@ -60,11 +58,6 @@ async def _lesson(site: Site, lesson_id: str) -> Lesson:
     return found(next((x for x in site.course.lessons if x.id == lesson_id), None), "lesson")
 
 
-def _session(site: Site) -> Iterator[Session]:
-    with site.database.begin() as session:
-        yield session
-
-
 def _visitor(request: Request, site: Site) -> User | None:
     with site.database() as session:
         return sign_ins.find_user(session, request.state.token)
@@ -83,8 +76,8 @@ def _learner(request: Request, site: Site) -> User:
     raise HTTPException(403, NEEDS_ACCOUNT)
 
 
-# The function scope commits before the response leaves, so a failed commit is reported.
-Db = Annotated[Session, Depends(_session, scope="function")]
+# No dependency hands out a session. It would keep its connection while the request waits for
+# another thread, and under load every thread can be waiting for that connection.
 Visitor = Annotated[User | None, Depends(_visitor)]  # None until they have saved something
 Learner = Annotated[User, Depends(_learner)]  # may run code and save work
 ThisExercise = Annotated[Exercise, Depends(_exercise)]

@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import RedirectResponse
 
 from app.accounts import sign_ins
-from app.web.services import Db, Site
+from app.web.services import Site
 
 router = APIRouter(include_in_schema=False)
 
@@ -23,7 +23,8 @@ def sign_in_as_owner(request: Request, site: Site, secret: str) -> RedirectRespo
 
 
 @router.post("/sign-out")
-def sign_out(request: Request, db: Db) -> RedirectResponse:
-    sign_ins.sign_out(db, request.state.token)
+def sign_out(request: Request, site: Site) -> RedirectResponse:
+    with site.database.begin() as session:
+        sign_ins.sign_out(session, request.state.token)
     request.state.token = sign_ins.new_token()
     return RedirectResponse("/", 303)

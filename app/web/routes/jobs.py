@@ -11,7 +11,7 @@ from app.jobs.queue import Job
 from app.jobs.submissions import Answer, Attempt
 from app.jobs.warm_up import SparkStatus
 from app.web.bodies import LabelledCode, RunBody, SubmissionBody
-from app.web.services import Db, Learner, Site, ThisExercise, Visitor, found
+from app.web.services import Learner, Site, ThisExercise, Visitor, found
 
 router = APIRouter(prefix="/api")
 
@@ -86,8 +86,9 @@ async def submit(
 
 
 @router.get("/exercises/{exercise_id}/submissions")
-def list_attempts(exercise: ThisExercise, user: Visitor, db: Db) -> list[Attempt]:
-    return submissions.attempts(db, user, exercise.id)
+def list_attempts(site: Site, exercise: ThisExercise, user: Visitor) -> list[Attempt]:
+    with site.database() as session:
+        return submissions.attempts(session, user, exercise.id)
 
 
 @router.get("/submissions/{submission_id}")
@@ -98,9 +99,10 @@ async def show_submission(
 
 
 @router.get("/submissions/{submission_id}/code")
-def show_submitted_code(submission_id: str, user: Visitor, db: Db) -> LabelledCode:
-    row = found(submissions.find_visible(db, user, submission_id) if user else None, "submission")
-    return LabelledCode.model_validate(row, from_attributes=True)
+def show_submitted_code(site: Site, user: Visitor, submission_id: str) -> LabelledCode:
+    with site.database() as session:
+        row = submissions.find_visible(session, user, submission_id) if user else None
+    return LabelledCode.model_validate(found(row, "submission"), from_attributes=True)
 
 
 @router.post("/submissions/{submission_id}/cancel")

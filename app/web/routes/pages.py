@@ -7,22 +7,27 @@ from app.progress import checks
 from app.progress.overview import course_progress, exercise_ids
 from app.web import editors
 from app.web.rendering import render
-from app.web.services import Db, Site, ThisExercise, ThisLesson, Visitor
+from app.web.services import Site, ThisExercise, ThisLesson, Visitor
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
-def home(request: Request, site: Site, user: Visitor, db: Db) -> HTMLResponse:
-    return render(request, "home.html", user, progress=course_progress(db, user, site.course))
+def home(request: Request, site: Site, user: Visitor) -> HTMLResponse:
+    with site.database() as session:
+        progress = course_progress(session, user, site.course)
+    return render(request, "home.html", user, progress=progress)
 
 
 @router.get("/lessons/{lesson_id}")
-def lesson_page(
-    request: Request, site: Site, lesson: ThisLesson, user: Visitor, db: Db
-) -> HTMLResponse:
+def lesson_page(request: Request, site: Site, lesson: ThisLesson, user: Visitor) -> HTMLResponse:
     lessons = site.course.lessons
-    answers = checks.earlier_feedback(db, user, lesson)
+    with site.database() as session:
+        answers = checks.earlier_feedback(session, user, lesson)
+        workspaces = {
+            key: editors.for_exercise(session, user, site.course.exercises[key])
+            for key in exercise_ids(lesson)
+        }
     return render(
         request,
         "lesson.html",
@@ -32,28 +37,24 @@ def lesson_page(
         following=next((x for x in lessons if x.number > lesson.number), None),
         examples=editors.for_examples(site.course, lesson),
         answers={check_id: answer.model_dump() for check_id, answer in answers.items()},
-        workspaces={
-            key: editors.for_exercise(db, user, site.course.exercises[key])
-            for key in exercise_ids(lesson)
-        },
+        workspaces=workspaces,
     )
 
 
 @router.get("/exercises/{exercise_id}")
 def exercise_page(
-    request: Request, site: Site, exercise: ThisExercise, user: Visitor, db: Db
+    request: Request, site: Site, exercise: ThisExercise, user: Visitor
 ) -> HTMLResponse:
+    lesson = next((x for x in site.course.lessons if exercise.id in exercise_ids(x)), None)
+    with site.database() as session:
+        workspace = editors.for_exercise(session, user, exercise)
     return render(
-        request,
-        "exercise.html",
-        user,
-        exercise=exercise,
-        lesson=next((x for x in site.course.lessons if exercise.id in exercise_ids(x)), None),
-        workspace=editors.for_exercise(db, user, exercise),
+        request, "exercise.html", user, exercise=exercise, lesson=lesson, workspace=workspace
     )
 
 
 @router.get("/playground")
-def playground_page(request: Request, site: Site, user: Visitor, db: Db) -> HTMLResponse:
-    workspace = editors.for_playground(db, user, site.course)
+def playground_page(request: Request, site: Site, user: Visitor) -> HTMLResponse:
+    with site.database() as session:
+        workspace = editors.for_playground(session, user, site.course)
     return render(request, "playground.html", user, workspace=workspace)

@@ -9,7 +9,6 @@ from app.jobs.admission import check_size
 from app.progress import checks, drafts, snippets
 from app.web.bodies import CheckBody, Code, LabelledCode, SnippetBody
 from app.web.services import (
-    Db,
     Learner,
     Site,
     ThisExercise,
@@ -29,43 +28,51 @@ class ListedSnippet(SnippetBody):
 
 @router.put("/exercises/{exercise_id}/draft", status_code=204)
 def save_exercise_draft(
-    site: Site, exercise: ThisExercise, user: Learner, db: Db, body: LabelledCode
+    site: Site, exercise: ThisExercise, user: Learner, body: LabelledCode
 ) -> None:
     check_size(site.settings.limits, body.program())
     place = drafts.exercise_place(exercise.id)
-    drafts.save(db, user, place, body.language, body.source, body.labels)
+    with site.database.begin() as session:
+        drafts.save(session, user, place, body.language, body.source, body.labels)
 
 
 @router.put("/playground/draft", status_code=204)
-def save_playground_draft(site: Site, user: Learner, db: Db, body: Code) -> None:
+def save_playground_draft(site: Site, user: Learner, body: Code) -> None:
     check_size(site.settings.limits, body.program())
-    drafts.save(db, user, drafts.PLAYGROUND, body.language, body.source, {})
+    with site.database.begin() as session:
+        drafts.save(session, user, drafts.PLAYGROUND, body.language, body.source, {})
 
 
 @router.get("/snippets")
-def list_snippets(user: Visitor, db: Db) -> list[ListedSnippet]:
-    rows = snippets.by_name(db, user)
+def list_snippets(site: Site, user: Visitor) -> list[ListedSnippet]:
+    with site.database() as session:
+        rows = snippets.by_name(session, user)
     return [ListedSnippet.model_validate(row, from_attributes=True) for row in rows]
 
 
 @router.post("/snippets", status_code=204)
-def save_snippet(site: Site, user: Learner, db: Db, body: SnippetBody) -> None:
+def save_snippet(site: Site, user: Learner, body: SnippetBody) -> None:
     check_size(site.settings.limits, body.program())
-    snippets.save(db, user, body.name, body.language, body.source)
+    with site.database.begin() as session:
+        snippets.save(session, user, body.name, body.language, body.source)
 
 
 @router.delete("/snippets/{snippet_id}", status_code=204)
-def delete_snippet(user: Learner, db: Db, snippet_id: Annotated[int, Path(ge=0, lt=2**63)]) -> None:
-    if not snippets.delete(db, user, snippet_id):
+def delete_snippet(
+    site: Site, user: Learner, snippet_id: Annotated[int, Path(ge=0, lt=2**63)]
+) -> None:
+    with site.database.begin() as session:
+        deleted = snippets.delete(session, user, snippet_id)
+    if not deleted:
         raise HTTPException(404, "There is no such snippet.")
 
 
 @router.post("/lessons/{lesson_id}/checks/{check_id}")
 def answer_check(
+    site: Site,
     lesson: ThisLesson,
     check_id: str,
     user: Annotated[User | None, Depends(learner_if_allowed)],
-    db: Db,
     body: CheckBody,
 ) -> checks.Feedback:
     """Anyone may answer. The answer is kept for those who may save work."""
@@ -74,7 +81,8 @@ def answer_check(
         raise HTTPException(422, "That is not one of the options.")
     feedback = checks.feedback_for(check, body.chosen)
     if user is not None:
-        checks.record(db, user, lesson, check, feedback)
+        with site.database.begin() as session:
+            checks.record(session, user, lesson, check, feedback)
     return feedback
 
 
