@@ -27,6 +27,15 @@ class CourseFolder:
     def holds(self, path: Path) -> bool:
         return path.resolve().is_relative_to(self.root)
 
+    def find(self, path: Path) -> Path:
+        """The real place of a path that an author wrote. LookupError says why there is none."""
+        try:
+            if not self.holds(path):
+                raise LookupError("is outside the course folder.")
+            return path.resolve(strict=True)
+        except (OSError, ValueError) as error:
+            raise LookupError("does not exist.") from error
+
     def read_bytes(self, path: Path) -> bytes | None:
         if not self.holds(path):
             self.report(path, 1, "This is a link to a place outside the course folder.")
@@ -62,6 +71,8 @@ class CourseFolder:
             place = re.search(r"at line (\d+)", str(error))
             line = int(place[1]) if place else len(text.splitlines())
             self.report(path, line, f"This is not valid TOML: {error}.")
+        except RecursionError:
+            self.report(path, 1, "This is not valid TOML: its brackets are nested too deeply.")
         except ValidationError as error:
             for details in error.errors():
                 self.report(path, line_of(text, details["loc"]), _explain(details, schema))
@@ -80,14 +91,11 @@ class TomlFile(Generic[SpecT]):
 
     def locate(self, key: KeyPath, relative: str) -> Path | None:
         """The file or folder that a key names, relative to this file."""
-        path = self.path.parent / relative
-        if "\0" in relative or not self.folder.holds(path):
-            self.report(key, f"`{relative}` is outside the course folder.")
-        elif not path.exists():
-            self.report(key, f"`{relative}` does not exist.")
-        else:
-            return path.resolve()
-        return None
+        try:
+            return self.folder.find(self.path.parent / relative)
+        except LookupError as error:
+            self.report(key, f"`{relative}` {error}")
+            return None
 
 
 def _explain(details: ErrorDetails, schema: type[Spec]) -> str:

@@ -118,10 +118,10 @@ def _point_at_page(folder: CourseFolder, path: Path, line: int, link: SyntaxTree
     address = urlsplit(str(link.attrs["href"]))
     if address.scheme or not address.path or address.path.startswith("/"):
         return
-    target = (path.parent / unquote(address.path)).resolve()
-    parts = (
-        target.relative_to(folder.root).parts if folder.holds(target) and target.exists() else ()
-    )
+    try:
+        parts = folder.find(path.parent / unquote(address.path)).relative_to(folder.root).parts
+    except LookupError:
+        parts = ()
     match parts:
         case ("lessons", name) if lesson := LESSON_FILE.fullmatch(name):
             page = f"/lessons/{lesson['id']}"

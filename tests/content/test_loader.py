@@ -84,6 +84,7 @@ def test_all_problems_come_in_one_report_with_file_and_line(draft):
         ("rows.pet = { empty = true }", "12: `pet` is not in `tables`. Did you mean `pets`?"),
         ('[visible]\nrows.pets = "solution.py"', "13: Only a hidden case can use a generator"),
         ('files = "task.md"', "12: `task.md` should be a folder."),
+        ('files = "a\\u0000"', "12: `a\0` does not exist."),
         ("oops", "12: This is not valid TOML"),
     ],
 )

@@ -118,6 +118,7 @@ def test_a_doubtful_cell_is_refused_with_its_line(draft, ddl, cell, words):
         ("rows.jsonl", FIRST_JSON + '\n{"zip": 1234}', "2: Column `zip`: 1234 should be text"),
         ("rows.jsonl", FIRST_JSON + '\n{"zip": "a", "zip": "b"}', "2: A key appears twice"),
         ("rows.jsonl", FIRST_JSON + "\n{zip}", "2: This is not valid JSON"),
+        pytest.param("rows.jsonl", "[" * 99_000, "1: This row's brackets are nested", id="deep"),
         ("rows.jsonl", "", "1: This file is empty."),
     ],
 )

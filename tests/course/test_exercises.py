@@ -45,10 +45,11 @@ sums = orders.na.fill({"discount": 0}).groupBy("status", "region").agg(
 result = sums.where("status = 'shipped'").drop("status").orderBy("order_count")
 """,
     EVENTS: """
+is_whole = F.col("quantity").rlike("^-?[0-9]+$")
 result = (
     events.where(~F.col("is_test").eqNullSafe(True))
     .withColumn("tag", F.explode(F.coalesce(F.split("tags", r"\\|"), F.array(F.lit(None)))))
-    .withColumn("quantity", F.when(F.col("quantity").rlike("^-?[0-9]+$"), F.col("quantity").cast("long")))
+    .withColumn("quantity", F.when(is_whole, F.col("quantity").cast("long")))
     .withColumn("first_name", F.substring_index("full_name", " ", 1))
     .withColumn("last_name", F.try_element_at(F.split("full_name", " "), F.lit(2)))
     .withColumnRenamed("id", "event_id")
@@ -61,7 +62,8 @@ result = orders.where("amount >= 50 AND status = 'pending'").select(
 )
 """,
     DIGITS: """
-products = "transform(regexp_extract_all(reverse(tracking), '[0-9]', 0), (d, i) -> int(d) * (i + 1))"
+digits = "regexp_extract_all(reverse(tracking), '[0-9]', 0)"
+products = f"transform({digits}, (d, i) -> int(d) * (i + 1))"
 valid = f"tracking RLIKE '^[0-9]+$' AND aggregate({products}, 0, (a, b) -> a + b) % 10 = 0"
 result = parcels.selectExpr("parcel_id", f"coalesce({valid}, false) AS is_valid")
 """,

@@ -137,7 +137,7 @@ def _nested(cell: Any, kind: pa.DataType, options: RowsSpec) -> Any:
     if isinstance(cell, str):
         try:
             cell = DECODER.decode(cell)
-        except ValueError:
+        except (ValueError, RecursionError):
             raise ValueError("is not JSON, which is how a nested value is written.") from None
     if pa.types.is_list(kind):
         if not isinstance(cell, list):

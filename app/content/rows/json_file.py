@@ -39,6 +39,8 @@ def json_records(text: str, schema: pa.Schema) -> Iterator[Record]:
             cells = object_cells(row, schema)
         except json.JSONDecodeError as error:
             raise RowsError(error.lineno, f"This is not valid JSON: {error.msg}.") from error
+        except RecursionError as error:
+            raise RowsError(line, "This row's brackets are nested too deeply.") from error
         except ValueError as error:
             raise RowsError(line, str(error)) from error
         yield line, cells
