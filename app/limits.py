@@ -1,5 +1,7 @@
 """What one run may use, and the ways in which a run is stopped."""
 
+from typing import Self
+
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
 
@@ -52,7 +54,7 @@ class LimitExceeded(Exception):
         self.name = name
 
     @classmethod
-    def of(cls, limits: Limits, name: str) -> "LimitExceeded":
+    def of(cls, limits: Limits, name: str) -> Self:
         title, unit = _NAMES[name]
         amount = getattr(limits, name)
         return cls(name, f"Your code went over the {title} limit of {amount:,} {unit}.")

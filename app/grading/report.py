@@ -5,19 +5,13 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from app.content.models import Kind
+from app.feedback.problem import Problem as Problem
 
 Verdict = Literal["passed", "failed", "error", "limit", "refused", "platform_fault"]
 
 
 class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
-
-
-class Problem(_Frozen):
-    line: int | None = None
-    message: str
-    hint: str | None = None
-    detail: str | None = None  # Spark's own words, when `message` is shorter
 
 
 class ColumnView(_Frozen):
@@ -89,7 +83,5 @@ class Report(_Frozen):
     def without_kinds(self) -> Self:
         """For an exercise's page, which never gets a kind ahead of the learner's label."""
         hidden = {"kind": None, "accepted": (), "reason": None}
-        steps = tuple(
-            step if step.label else step.model_copy(update=hidden) for step in self.steps
-        )
+        steps = tuple(step if step.label else step.model_copy(update=hidden) for step in self.steps)
         return self.model_copy(update={"steps": steps})

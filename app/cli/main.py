@@ -1,0 +1,16 @@
+"""The `spark-forge` command."""
+
+import typer
+
+from app.cli.engine import engine
+from app.cli.scripts import grade, run
+from app.cli.serve import serve
+
+cli = typer.Typer(
+    help="A browser course and auto-grader for PySpark.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (serve, run, grade, engine):
+    cli.command()(command)

@@ -1,0 +1,80 @@
+"""Reports in a terminal. A learner's text is never read as markup or as a control sequence."""
+
+import json
+import re
+from pathlib import Path
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from app.feedback.problem import Problem
+from app.grading.report import Report, TableView
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_console = Console(highlight=False)
+
+
+def print_json(file: Path, report: Report) -> None:
+    typer.echo(json.dumps({"file": str(file), **report.model_dump(mode="json")}))
+
+
+def print_report(file: Path, report: Report) -> None:
+    position = 0
+    for display in report.displays:
+        _print_output(report.stdout[position : display.position])
+        _print_table(display.table)
+        position = max(position, display.position)
+    _print_output(report.stdout[position:])
+    typer.echo(_plain(report.stderr), nl=False, err=True)
+    if report.result and report.result.columns:
+        _print_table(report.result, "result")
+    for step in report.steps:
+        mark = "" if step.label is None else " ✓" if step.labelled_right else f" ✗ {step.reason}"
+        _say(f"  line {step.line or '-':<4} {step.op:<24} {step.kind or 'either'}{mark}")
+    for case in report.cases:
+        _say(f"  {'✓' if case.passed else '✗'} {case.description} {case.message or ''}".rstrip())
+        for title, rows in (("missing rows", case.missing), ("extra rows", case.extra)):
+            if rows:
+                _print_table(rows, title)
+    for warning in report.warnings:
+        _print_problem(warning, "yellow")
+    if report.error:
+        _print_problem(report.error, "red")
+    score = f", score {report.score:.0%}" if report.cases else ""
+    colour = "green" if report.verdict == "passed" else "red"
+    _say(f"{file}: {report.verdict}{score} ({report.elapsed_ms} ms)", f"bold {colour}")
+
+
+def _plain(text: str) -> str:
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def _say(text: str, style: str = "") -> None:
+    _console.print(Text(_plain(text), style), soft_wrap=True)
+
+
+def _print_output(text: str) -> None:
+    if text:
+        typer.echo(_plain(text), nl=not text.endswith("\n"))
+
+
+def _print_problem(problem: Problem, colour: str) -> None:
+    _say(f"line {problem.line}: {problem.message}" if problem.line else problem.message, colour)
+    if problem.hint:
+        _say(f"  {problem.hint}")
+
+
+def _print_table(view: TableView, title: str = "") -> None:
+    if view.total_rows != len(view.rows):
+        title = f"{title} (first {len(view.rows)} rows)".strip()
+    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD)
+    for column in view.columns:
+        table.add_column(Text(_plain(column.name)))
+    for row in view.rows:
+        table.add_row(
+            *(Text("NULL", "dim") if cell is None else Text(_plain(cell)) for cell in row)
+        )
+    _console.print(table)

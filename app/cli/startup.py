@@ -1,0 +1,63 @@
+"""What several commands do first. Each failure ends the command with one clear message."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from app.content.models import Course
+    from app.grading.grader import Grader
+    from app.settings import Settings
+
+
+def fail(message: str, code: int = 1) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(code)
+
+
+def read_settings(**options: object) -> "Settings":
+    """Options that were given take the place of `SPARK_FORGE_*` variables."""
+    from pydantic import ValidationError
+    from pydantic_settings import SettingsError
+
+    from app.settings import Settings
+
+    try:
+        settings = Settings()
+    except SettingsError as error:
+        fail(f"A SPARK_FORGE_ variable is not valid: {error}", 2)
+    except ValidationError as error:
+        names = (
+            "__".join(map(str, each["loc"])).upper() + f": {each['msg']}" for each in error.errors()
+        )
+        fail("\n".join(f"SPARK_FORGE_{name}" for name in names), 2)
+    return settings.model_copy(update={k: v for k, v in options.items() if v is not None})
+
+
+def read_course(settings: "Settings") -> "Course":
+    from app.content.loader import load_course
+    from app.content.problems import CourseError
+    from app.resources import BUNDLE_ROOT
+
+    try:
+        return load_course(settings.course_dir or BUNDLE_ROOT)
+    except CourseError as error:
+        fail(str(error))
+
+
+@contextmanager
+def started_grader(settings: "Settings", course: "Course") -> Iterator["Grader"]:
+    from app.confinement import ConfinementUnavailable
+    from app.grading.grader import open_grader
+    from app.limits import PlatformFault
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with open_grader(settings, course) as grader:
+            grader.wait_ready()
+            yield grader
+    except (ConfinementUnavailable, PlatformFault) as error:
+        fail(str(error))

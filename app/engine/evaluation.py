@@ -1,0 +1,129 @@
+"""Work out a script's `result`: its rows in each case, its steps, and what to blame if it fails."""
+
+import re
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+
+from app.connect.arrow import to_stream
+from app.connect.messages import Failure
+from app.connect.protos import proto
+from app.engine import results
+from app.engine.errors import SparkError
+from app.engine.protocol import Evaluation, PlannedStep, Rows
+from app.engine.session import Session
+from app.engine.workspace import Workspace, shared_frame_ids
+from app.plans.blame import first_to_fail
+from app.plans.kinds import Unplannable, classify
+from app.plans.physical import Operator
+from app.plans.steps import only_names_a_source
+from app.plans.tree import Node
+
+_planners = ThreadPoolExecutor(max_workers=256, thread_name_prefix="kinds")
+
+
+def evaluate(
+    workspace: Workspace, relation: proto.Relation, *, with_steps: bool, rows: int | None
+) -> Evaluation:
+    plan = workspace.journal.resolve(relation)
+    planning = None
+    if with_steps and not workspace.journal.has_state:
+        planning = _planners.submit(_steps_in_shared_session, workspace, plan)
+    try:
+        bindable = workspace.journal.bindable and len(workspace.cases) > 1
+        outputs = _bound_outputs(workspace, plan) if bindable else []
+        if not outputs:
+            outputs = [own_output(workspace, relation, rows)]
+    finally:
+        # Waited for even after an error, so that no work outlives the run unwatched.
+        steps = planning.result() if planning else ()
+    if isinstance(outputs[0], Failure):
+        return Evaluation(output=outputs[0])
+    if with_steps and workspace.journal.has_state:
+        steps = _steps(workspace.planning_copy(), plan, {})
+    return Evaluation(output=outputs[0], other_outputs=tuple(outputs[1:]), steps=steps)
+
+
+def own_output(workspace: Workspace, relation: proto.Relation, rows: int | None) -> Rows | Failure:
+    return _output(workspace, workspace.session, relation, rows)
+
+
+def _output(
+    workspace: Workspace, session: Session, relation: proto.Relation, rows: int | None = None
+) -> Rows | Failure:
+    try:
+        return Rows(stream=to_stream(results.table(session, relation, workspace.limits, rows)))
+    except SparkError as error:
+        return workspace.checked(error.failure)
+
+
+def _bound_outputs(workspace: Workspace, plan: Node) -> list[Rows | Failure]:
+    """Empty if the first case fails: then the script's own session has the last word."""
+    cases = [shared_frame_ids(inputs) for inputs in workspace.cases]
+    with workspace.borrow("cases") as session:
+        if not workspace.journal.schema_from_data:
+            try:
+                tables = results.tables_together(session, plan, cases, workspace.limits)
+                return [Rows(stream=to_stream(table)) for table in tables]
+            except SparkError as error:
+                workspace.checked(error.failure)
+        outputs: list[Rows | Failure] = []
+        for frame_ids in cases:
+            relation = proto.Relation()
+            plan.write_to(relation, frame_ids)
+            outputs.append(_output(workspace, session, relation))
+            if isinstance(outputs[0], Failure):
+                return []
+        return outputs
+
+
+def _steps_in_shared_session(workspace: Workspace, plan: Node) -> tuple[PlannedStep, ...]:
+    with workspace.borrow("kinds") as session:
+        return _steps(session, plan, shared_frame_ids(workspace.cases[0]))
+
+
+def _steps(session: Session, plan: Node, frame_ids: Mapping[str, str]) -> tuple[PlannedStep, ...]:
+    def planner(marked: Node) -> Operator:
+        try:
+            return session.physical_plan(marked, frame_ids)
+        except SparkError as error:
+            raise Unplannable from error
+
+    steps = {
+        PlannedStep(
+            plan_id=node.plan_id,
+            kind=movement.kind,
+            accepted=movement.accepted,
+            reason=movement.reason,
+            only_names_a_source=only_names_a_source(node),
+        ): None
+        for node, movement in classify(plan, planner)
+    }
+    return tuple(sorted(steps, key=lambda step: step.plan_id))
+
+
+def blame(workspace: Workspace, relation: proto.Relation, failure: Failure) -> int:
+    """The plan id of the first call that fails in the same way."""
+    while_analysing = "org.apache.spark.sql.AnalysisException" in failure.classes
+
+    def signature(each: Failure) -> object:
+        details = re.sub(r"#\d+", "", str(sorted(each.parameters.items())))
+        return each.error_class, each.classes, details if while_analysing else None
+
+    def fails(node: Node) -> bool:
+        try:
+            if while_analysing:
+                request = proto.AnalyzePlanRequest()
+                node.write_to(request.schema.plan.root)
+                workspace.session.ask("AnalyzePlan", request)
+            else:
+                plan = proto.Plan(
+                    command={"write_operation": {"source": "noop", "mode": "SAVE_MODE_APPEND"}}
+                )
+                node.write_to(plan.command.write_operation.input)
+                results.responses(workspace.session, plan, workspace.limits)
+        except SparkError as error:
+            return signature(error.failure) == signature(failure)
+        return False
+
+    plan = Node.of(relation) if while_analysing else workspace.journal.resolve(relation)
+    return first_to_fail(plan, fails).plan_id

@@ -1,0 +1,102 @@
+"""Start the JVM's process."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from app.confinement.process import FORK_SERVER_ENVIRONMENT
+from app.limits import Limits, PlatformFault
+
+OUT_OF_MEMORY_EXIT = 3
+_OPENED_PACKAGES = """java.lang java.lang.invoke java.lang.reflect java.io java.net java.nio
+    java.util java.util.concurrent java.util.concurrent.atomic jdk.internal.ref jdk.internal.misc
+    sun.nio.ch sun.nio.cs sun.security.action sun.util.calendar""".split()
+
+_NO_LOGS = """
+appender.nowhere.type = Null
+appender.nowhere.name = nowhere
+rootLogger.level = off
+rootLogger.appenderRef.nowhere.ref = nowhere
+"""
+
+
+def find_java() -> str:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which("java", path=f"{home}/bin" if home else None)
+    if java is None:
+        raise PlatformFault(
+            "Java was not found. Install Java 17 or later (`apt install default-jre-headless`), "
+            "or point JAVA_HOME at it."
+        )
+    return java
+
+
+def start_jvm(folder: Path, memory_mb: int, limits: Limits) -> "subprocess.Popen[bytes]":
+    """It prints the port and the token of its py4j gateway. It dies with the calling thread."""
+    pyspark = find_spec("pyspark")
+    assert pyspark is not None and pyspark.origin is not None
+    # Logs would hold learners' data, and learners could fill the disk with them.
+    (folder / "log4j2.properties").write_text(_NO_LOGS)
+    java = [
+        find_java(),
+        f"-Xmx{memory_mb}m",
+        "-Xss64m",  # Spark recurses once or more for each call in a chain
+        "-XX:+IgnoreUnrecognizedVMOptions",
+        "-XX:+UseParallelGC",
+        "-XX:-UsePerfData",
+        # After running out of memory, any thread may be broken. A new JVM is sound.
+        "-XX:+ExitOnOutOfMemoryError",
+        "-XX:MaxDirectMemorySize=256m",
+        "--sun-misc-unsafe-memory-access=allow",
+        "--enable-native-access=ALL-UNNAMED",
+        *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
+        "-Dio.netty.tryReflectionSetAccessible=true",
+        "-Djava.net.preferIPv4Stack=true",
+        "-Dlog4j2.configurationFile=log4j2.properties",
+        f"-Djava.io.tmpdir={folder}",
+        f"-Duser.home={folder}",
+        "-Duser.timezone=UTC",
+        *("-cp", f"{Path(pyspark.origin).parent}/jars/*"),
+        *("py4j.GatewayServer", "--die-on-broken-pipe", "--enable-auth", "0"),
+    ]
+    launcher = [
+        sys.executable,
+        "-I",
+        "-m",
+        "app.engine.jvm_launcher",
+        str(os.getpid()),
+        str(folder),
+    ]
+    with (folder / "stderr").open("wb") as stderr:
+        return subprocess.Popen(
+            [*launcher, *java],
+            cwd=folder,
+            env={
+                "PATH": "/usr/bin:/bin",
+                "LC_ALL": "C.UTF-8",
+                "MALLOC_ARENA_MAX": "2",
+                "SPARK_LOCAL_IP": "127.0.0.1",
+                "SPARK_LOCAL_HOSTNAME": "localhost",
+                "SPARK_USER": "learner",
+                "HADOOP_USER_NAME": "learner",
+                "PYSPARK_PYTHON": str(_write_python_stand_in(folder, limits)),
+            },
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            start_new_session=True,
+        )
+
+
+def _write_python_stand_in(folder: Path, limits: Limits) -> Path:
+    """Whatever Python process Spark asks for, it gets our daemon, whose workers are confined."""
+    variables = (f"{name}={value}" for name, value in FORK_SERVER_ENVIRONMENT.items())
+    daemon = [sys.executable, "-I", "-m", "app.engine.udf_daemon", limits.model_dump_json()]
+    script = folder / "python"
+    script.write_text(f'#!/bin/sh\nexec env {shlex.join([*variables, *daemon])} "$@"\n')
+    script.chmod(0o700)
+    return script

@@ -1,0 +1,119 @@
+"""A Spark session with a catalog, a cache and global views that no other session shares."""
+
+import json
+import uuid
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from app.connect.protos import proto
+from app.engine.errors import Details, grpc_errors, java_errors
+from app.engine.jvm import Jvm
+from app.plans.physical import Operator
+from app.plans.tree import Node
+
+_USER = "learner"
+_SQL = "org.apache.spark.sql"
+_DEEPEST_PLAN = 20_000
+
+
+class Session:
+    def __init__(self, jvm: Jvm, spark: Any) -> None:
+        self.spark = spark
+        self._jvm = jvm
+        self._id = str(uuid.uuid4())
+        self._holder = jvm.sessions.registerExistingSession(_USER, self._id, spark)
+        self.frame_ids: set[str] = set()
+
+    @classmethod
+    def create(cls, jvm: Jvm, settings: Mapping[str, str], warehouse: Path) -> Self:
+        with java_errors():
+            options = {**settings, "spark.sql.warehouse.dir": str(warehouse)}
+            spark = jvm.java(f"{_SQL}.classic.SparkSession")(jvm.context, _java_map(jvm, options))
+            # Spark expects one such catalog, and would keep this listener of each for ever.
+            jvm.context.removeSparkListener(spark.sharedState().statusStore().listener().get())
+            return cls(jvm, spark)
+
+    def copy(self, settings: Mapping[str, str]) -> "Session":
+        """It sees this session's tables, views and functions, but nothing cached."""
+        with java_errors():
+            self.spark.catalog().clearCache()
+            spark = self.spark.cloneSession()
+            conf = spark.conf()
+            for key, value in settings.items():
+                conf.set(key, value)
+            return Session(self._jvm, spark)
+
+    def bind(self, frame_id: str, rows: Any, schema: Any) -> Any:
+        """Lets a plan read an RDD by id. Without a view, no SQL can name it."""
+        with java_errors():
+            frame = self.spark.internalCreateDataFrame(rows, schema, False)
+            self._holder.cacheDataFrameById(frame_id, frame)
+            self.frame_ids.add(frame_id)
+            return frame
+
+    def drop_view(self, name: str | None = None) -> None:
+        """By default, every temp view."""
+        with java_errors():
+            catalog = self.spark.sessionState().catalog()
+            catalog.clearTempTables() if name is None else catalog.dropTempView(name)
+
+    def execute(self, plan: proto.Plan) -> Iterator[proto.ExecutePlanResponse]:
+        request = self._addressed(proto.ExecutePlanRequest())
+        request.plan.CopyFrom(plan)
+        responses = self._jvm.connect.ExecutePlan(request, metadata=self._jvm.credentials)
+        with grpc_errors(self._error_details):
+            yield from responses
+
+    def ask(self, method: str, request: Any) -> Any:
+        """For AnalyzePlan and Config."""
+        with grpc_errors(self._error_details):
+            send = getattr(self._jvm.connect, method)
+            return send(self._addressed(request), metadata=self._jvm.credentials)
+
+    def frame(self, relation: proto.Relation) -> Any:
+        """The JVM's DataFrame for a relation."""
+        jvm = self._jvm
+        with java_errors():
+            parsed = jvm.scala(f"{_SQL}.connect.common.ProtoUtils").parseWithRecursionLimit(
+                relation.SerializeToString(), jvm.relation_parser, _DEEPEST_PLAN
+            )
+            planner = jvm.java(f"{_SQL}.connect.planner.SparkConnectPlanner")(
+                self._holder, jvm.scala("scala.None")
+            )
+            logical = planner.transformRelation(parsed)
+            return jvm.scala(f"{_SQL}.classic.Dataset").ofRows(self.spark, logical)
+
+    def physical_plan(self, plan: Node, frame_ids: Mapping[str, str]) -> Operator:
+        relation = proto.Relation()
+        plan.write_to(relation, frame_ids)
+        with java_errors():
+            executed = self.frame(relation).queryExecution().executedPlan()
+            # As a tree, since a column's name could forge a line of `explain`.
+            info = self._jvm.scala(f"{_SQL}.execution.SparkPlanInfo").fromSparkPlan(executed)
+            return Operator.of(json.loads(self._jvm.json.writeValueAsString(info)))
+
+    def interrupt(self) -> None:
+        with java_errors():
+            self._holder.interruptAll()
+
+    def close(self) -> None:
+        with java_errors():
+            self._jvm.sessions.closeSession(self._holder.key(), True)
+            self.spark.sharedState().cacheManager().clearCache()
+
+    def _addressed(self, request: Any) -> Any:
+        request.session_id = self._id
+        request.user_context.user_id = _USER
+        return request
+
+    def _error_details(self, error_id: str) -> Details:
+        request = self._addressed(proto.FetchErrorDetailsRequest(error_id=error_id))
+        details: Details = self._jvm.connect.FetchErrorDetails(
+            request, metadata=self._jvm.credentials
+        )
+        return details
+
+
+def _java_map(jvm: Jvm, values: Mapping[str, str]) -> Any:
+    return jvm.json.readValue(json.dumps(values), jvm.hash_map_class)

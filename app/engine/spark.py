@@ -1,0 +1,46 @@
+"""A JVM together with all that is kept warm in it, and is lost when it is replaced."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from app.engine import profiles
+from app.engine.datasets import Dataset, Datasets
+from app.engine.jvm import Jvm
+from app.engine.session import Session
+from app.engine.sql_parser import SqlParser
+
+Purpose = Literal["cases", "kinds"]
+_SETTINGS = {"cases": profiles.BOUND_CASES, "kinds": profiles.KINDS}
+# A session holds on to every dataset that it has read, so it retires after this many.
+_MOST_BOUND = 500
+
+
+class Spark:
+    def __init__(self, jvm: Jvm) -> None:
+        self.jvm = jvm
+        self.parse = SqlParser(jvm)
+        self.datasets = Datasets(jvm)
+        self._idle: defaultdict[Purpose, deque[Session]] = defaultdict(deque)
+
+    @contextmanager
+    def borrow(self, purpose: Purpose, datasets: Iterable[Dataset]) -> Iterator[Session]:
+        """A warm session that has only ever run queries, with datasets bound by their digests."""
+        idle = self._idle[purpose]
+        try:
+            session = idle.pop()
+        except IndexError:
+            session = Session.create(self.jvm, _SETTINGS[purpose], self.jvm.folder / "warehouse")
+        try:
+            for dataset in datasets:
+                if dataset.digest not in session.frame_ids:
+                    session.bind(dataset.digest, dataset.rows, dataset.schema)
+            yield session
+        finally:
+            if len(session.frame_ids) > _MOST_BOUND:
+                session.close()
+            else:
+                # Spark does not always drop the views that it makes for a SQL step.
+                session.drop_view()
+                idle.append(session)

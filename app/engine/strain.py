@@ -1,0 +1,51 @@
+"""Tell a mistake in a query from a limit that it ran into, and from a fault of the machine."""
+
+import shutil
+from pathlib import Path
+
+from app.connect.messages import Failure
+from app.limits import LimitExceeded, Limits, PlatformFault
+
+_NEARLY_FULL = 16 * 2**20
+# A learner can fake these words, but only to their own cost.
+_LIMIT_BY_WORDS = {
+    "\nMemoryError": "memory_mb",
+    "ArrayMemoryError": "memory_mb",
+    "ArrowMemoryError": "memory_mb",
+    "CpuLimitExceeded": "cpu_seconds",
+    "can't start new thread": "threads",
+    "BlockingIOError": "threads",
+    "Too many open files": "open_files",
+    "java.lang.StackOverflowError": "plan_depth",
+    "spark.driver.maxResultSize": "result_mb",
+    "gRPC message exceeds maximum size": "result_mb",
+    "Max iterations (": "plan_depth",
+}
+_OUT_OF_MEMORY = ("OutOfMemory", "COLLECTION_SIZE_LIMIT_EXCEEDED", "UNABLE_TO_ACQUIRE_MEMORY")
+
+
+class Strained(LimitExceeded):
+    """A limit that was hit inside the JVM, where other runs share the time and the memory."""
+
+
+def out_of_spark_memory() -> Strained:
+    return Strained(
+        "spark_memory", "Your code went over the memory limit: Spark ran out of memory."
+    )
+
+
+def raise_if_not_a_mistake(failure: Failure, limits: Limits, folder: Path) -> None:
+    if shutil.disk_usage(folder).free < _NEARLY_FULL:
+        raise PlatformFault("The server's disk is full.")
+    if (failure.error_class or "").startswith("INVALID_HANDLE"):
+        raise PlatformFault("Spark lost the session.")
+    if failure.error_class == "FAILED_TO_PARSE_TOO_COMPLEX":
+        raise LimitExceeded.of(limits, "plan_depth")
+    if "org.apache.spark.sql.AnalysisException" in failure.classes:
+        return
+    words = f"{failure.classes} {failure.message}"
+    if any(word in words for word in _OUT_OF_MEMORY):
+        raise out_of_spark_memory()
+    for word, name in _LIMIT_BY_WORDS.items():
+        if word in words:
+            raise LimitExceeded.of(limits, name)

@@ -1,0 +1,135 @@
+"""Keeps one healthy JVM running, and replaces it when it dies or sticks."""
+
+import logging
+import signal
+import subprocess
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from app.connect.protos import proto
+from app.engine.errors import JvmLost, SparkError
+from app.engine.jvm import Jvm
+from app.engine.jvm_process import start_jvm
+from app.engine.spark import Spark
+from app.limits import PlatformFault
+from app.settings import Settings
+from app.workdir import private_folder
+
+_log = logging.getLogger(__name__)
+_CHECK_EVERY_SECONDS = 1.0
+_PROBE_EVERY_CHECKS = 10
+_ABANDONED_FOR_CHECKS = 3
+_RETRY_START_SECONDS = 5.0
+
+
+class Supervisor:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._changed = threading.Condition()
+        self._spark: Spark | None = None
+        self._fault: PlatformFault | None = None
+        self._process: subprocess.Popen[bytes] | None = None
+        self._killed_by_others = False
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._keep_running, name="supervisor")
+        self._thread.start()
+
+    def spark(self) -> Spark:
+        """Waits while it starts. Raises PlatformFault if it cannot."""
+        with self._changed:
+            self._changed.wait_for(
+                lambda: self._fault or (self._spark and self._spark.jvm.process.poll() is None)
+            )
+            if self._fault:
+                raise self._fault
+            assert self._spark is not None
+            return self._spark
+
+    def stop(self) -> None:
+        self._stopping.set()
+        while self._thread.is_alive():
+            if self._process:
+                self._process.kill()
+            self._thread.join(0.1)
+
+    def _keep_running(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                with private_folder() as folder:
+                    self._run_one(folder)
+            except (JvmLost, SparkError, PlatformFault, OSError) as error:
+                # One that was killed while starting is simply started again.
+                if not isinstance(error, JvmLost) and not self._killed_by_others:
+                    self._publish(None, PlatformFault(f"Spark could not start. {error}"))
+                    self._stopping.wait(_RETRY_START_SECONDS)
+        self._publish(None, PlatformFault("Spark has been stopped."))
+
+    def _run_one(self, folder: Path) -> None:
+        self._killed_by_others = False
+        with start_jvm(folder, self._settings.engine_memory_mb, self._settings.limits) as process:
+            self._process = process
+            try:
+                jvm = Jvm(process, folder)
+                try:
+                    spark = Spark(jvm)
+                    self._publish(spark, None)
+                    self._watch(spark)
+                finally:
+                    jvm.close()
+            finally:
+                self._killed_by_others = process.poll() == -signal.SIGKILL
+                process.kill()
+                self._publish(None, None)
+
+    def _publish(self, spark: Spark | None, fault: PlatformFault | None) -> None:
+        with self._changed:
+            self._spark, self._fault = spark, fault
+            self._changed.notify_all()
+
+    def _watch(self, spark: Spark) -> None:
+        """Returns when the JVM should be replaced."""
+        health = _Health(spark)
+        patience = 2 * self._settings.limits.wall_seconds + 10
+        with ThreadPoolExecutor(1) as checker:
+            check: Future[bool] = checker.submit(lambda: True)
+            started = time.monotonic()
+            while not self._stopping.is_set():
+                with suppress(subprocess.TimeoutExpired):
+                    spark.jvm.process.wait(_CHECK_EVERY_SECONDS)
+                    break
+                if not check.done():
+                    if time.monotonic() - started > patience:
+                        break
+                elif error := check.exception():
+                    _log.warning("Spark failed its health check: %r", error)
+                    break
+                elif not check.result():
+                    break
+                else:
+                    check, started = checker.submit(health.check), time.monotonic()
+            spark.jvm.kill()
+        if not self._stopping.is_set():
+            _log.warning("Spark died or stuck, and is being replaced.")
+
+
+class _Health:
+    def __init__(self, spark: Spark) -> None:
+        self._spark = spark
+        self._checks = 0
+        self._abandoned_since: dict[int, int] = {}
+
+    def check(self) -> bool:
+        self._checks += 1
+        # A task inside a regular expression ignores its interrupt, and holds a core for ever.
+        self._abandoned_since = {
+            task: self._abandoned_since.get(task, self._checks)
+            for task in self._spark.jvm.abandoned_tasks()
+        }
+        if self._checks % _PROBE_EVERY_CHECKS == 0:
+            with self._spark.borrow("cases", ()) as session:
+                list(session.execute(proto.Plan(root={"range": {"end": 1, "step": 1}})))
+        oldest = min(self._abandoned_since.values(), default=self._checks)
+        return self._checks - oldest < _ABANDONED_FOR_CHECKS

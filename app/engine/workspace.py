@@ -1,0 +1,116 @@
+"""One run's share of Spark: its inputs, its private session and its folder."""
+
+import re
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from app.connect.messages import INPUT_ID_PREFIX, Failure
+from app.engine import profiles
+from app.engine.datasets import Dataset
+from app.engine.errors import java_errors
+from app.engine.journal import Journal
+from app.engine.protocol import Inputs, Open
+from app.engine.session import Session
+from app.engine.spark import Purpose, Spark
+from app.engine.strain import raise_if_not_a_mistake
+from app.gatekeeper.files import FileSpace
+from app.gatekeeper.names import parse_name, quote
+from app.gatekeeper.requests import Gate
+from app.limits import LimitExceeded
+from app.workdir import files_under, remove_tree
+
+
+class Workspace:
+    def __init__(self, spark: Spark, request: Open, datasets: Mapping[str, Dataset]) -> None:
+        self.limits = request.limits
+        self.cases = (request.inputs, *request.other_cases)
+        # Its name cannot be guessed, and nothing in it can be a link.
+        self.folder = spark.jvm.folder / "runs" / secrets.token_hex(16)
+        qualified = {
+            parse_name(each.qualified_name) for each in request.inputs if each.qualified_name
+        }
+        self.gate = Gate(
+            self.limits, spark.parse, FileSpace(self.folder, request.scratch), qualified
+        )
+        self.journal = Journal(request.inputs, self.gate)
+        self._spark = spark
+        self._profile = request.profile
+        self._datasets = datasets
+        self._owned: list[Session] = []
+        self._borrowed: set[Session] = set()
+
+    @cached_property
+    def session(self) -> Session:
+        """Where the script's own requests go. A script that makes none never needs it."""
+        settings = profiles.GRADING if self._profile == "grading" else {}
+        session = Session.create(self._spark.jvm, settings, self.folder / "spark-warehouse")
+        self._owned.append(session)
+        self._bind_inputs(session, as_views=True)
+        return session
+
+    def planning_copy(self) -> Session:
+        session = self.session.copy(profiles.KINDS)
+        self._owned.append(session)
+        self._bind_inputs(session, as_views=False)
+        return session
+
+    @contextmanager
+    def borrow(self, purpose: Purpose) -> Iterator[Session]:
+        with self._spark.borrow(purpose, self._datasets.values()) as session:
+            self._borrowed.add(session)
+            try:
+                yield session
+            finally:
+                self._borrowed.discard(session)
+
+    def _bind_inputs(self, session: Session, *, as_views: bool) -> None:
+        for table in self.cases[0]:
+            dataset = self._datasets[table.digest]
+            frame = session.bind(INPUT_ID_PREFIX + table.name, dataset.rows, dataset.schema)
+            for name in filter(None, (table.name, table.qualified_name) if as_views else ()):
+                with java_errors():
+                    frame.createOrReplaceTempView(quote(name))
+
+    def checked(self, failure: Failure) -> Failure:
+        """Fit for the learner to read, unless it is no mistake of theirs: then this raises."""
+        raise_if_not_a_mistake(failure, self.limits, self._spark.jvm.folder)
+        message = re.sub(rf"(file:/*)?{re.escape(str(self.folder))}/", "", failure.message)
+        return failure.model_copy(update={"message": message})
+
+    def add_file(self, path: str, content: bytes) -> None:
+        target = Path(self.gate.files.resolve(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content)
+
+    def check_disk(self) -> None:
+        size = 0
+        for count, (_, entry_size) in enumerate(files_under(self.folder), 1):
+            size += entry_size
+            if count > self.limits.files:
+                raise LimitExceeded.of(self.limits, "files")
+            if size > self.limits.disk_mb * 2**20:
+                raise LimitExceeded.of(self.limits, "disk_mb")
+
+    def files(self) -> list[str]:
+        paths = (path for path, _ in files_under(self.folder) if path.is_file())
+        return sorted(str(p.relative_to(self.folder)) for p in paths if not p.name.startswith("."))
+
+    def interrupt(self) -> None:
+        for session in (*self._owned, *self._borrowed):
+            session.interrupt()
+
+    def close(self) -> None:
+        try:
+            for session in self._owned:
+                session.close()
+        finally:
+            if self.folder.exists():
+                remove_tree(self.folder)
+
+
+def shared_frame_ids(inputs: Inputs) -> dict[str, str]:
+    """Points a plan's inputs at one case's datasets in a borrowed session."""
+    return {INPUT_ID_PREFIX + table.name: table.digest for table in inputs}

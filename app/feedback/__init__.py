@@ -1,0 +1,1 @@
+"""Turn errors and differences into words that a beginner can act on."""

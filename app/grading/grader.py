@@ -1,0 +1,215 @@
+"""Run and Submit. The page, the API and the command line all come through here."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+
+from app.confinement import require_confinement
+from app.content.models import Course, Exercise
+from app.engine.client import connect
+from app.engine.endpoint import open_endpoint
+from app.engine.protocol import Rows
+from app.feedback.errors import over_limit
+from app.feedback.problem import Problem
+from app.grading.answers import AnswerKeys, per_case
+from app.grading.endings import bad_ending, limit_of
+from app.grading.execution import Execution, Runner, Task, preview
+from app.grading.inputs import CaseInputs, case_inputs
+from app.grading.marking import judge_case, score
+from app.grading.program import Program
+from app.grading.report import Report
+from app.grading.steps import Labels, labels_for, name_steps
+from app.grading.warm_up import warm_up_programs
+from app.limits import Cancelled, LimitExceeded, PlatformFault
+from app.settings import Settings
+
+_log = logging.getLogger(__name__)
+
+
+class Grader:
+    """Its methods block, may be called from any thread, and raise only Cancelled."""
+
+    def __init__(self, course: Course, runner: Runner) -> None:
+        self._course = course
+        self._runner = runner
+        self._keys = AnswerKeys(runner)
+        self._started = threading.Event()
+        self._closing = threading.Event()
+        self._start_fault: PlatformFault | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self._started.is_set() and self._start_fault is None
+
+    def wait_ready(self, timeout: float | None = None) -> None:
+        if not self._started.wait(timeout):
+            raise PlatformFault("Spark is taking too long to start.")
+        if self._start_fault:
+            raise self._start_fault
+
+    def run(
+        self,
+        program: Program,
+        exercise: Exercise | None = None,
+        *,
+        cancel: threading.Event | None = None,
+    ) -> Report:
+        def work() -> Report:
+            case = (
+                self._keys.inputs(exercise, exercise.visible_case) if exercise else self._playground
+            )
+            execution = self._runner.execute(Task(program, [case], "default", cancel=cancel))
+            report = self._report(execution, program, needs_result=exercise is not None)
+            output = execution.evaluation and execution.evaluation.output
+            return (
+                report.model_copy(update={"result": preview(output)})
+                if isinstance(output, Rows)
+                else report
+            )
+
+        return self._guarded(program, work)
+
+    def grade(
+        self,
+        exercise: Exercise,
+        program: Program,
+        labels: Labels,
+        *,
+        cancel: threading.Event | None = None,
+    ) -> Report:
+        return self._guarded(program, lambda: self._grade(exercise, program, labels, cancel))
+
+    def prepare(self, exercise: Exercise) -> None:
+        """Works out the expected rows now, rather than during the first Submit."""
+        self._keys.of(exercise)
+
+    def _grade(
+        self, exercise: Exercise, program: Program, labels: Labels, cancel: threading.Event | None
+    ) -> Report:
+        key = self._keys.of(exercise)
+        task = Task(program, key.inputs, "grading", cancel=cancel)
+        first = self._runner.execute(task)
+        report = self._report(first, program, needs_result=True)
+        if report.verdict != "passed":
+            return report
+        steps, warnings = report.steps, report.warnings
+        given = labels_for(steps, labels) if exercise.labelled else ()
+        if given is None and isinstance(labels, Mapping):
+            return report.model_copy(
+                update={"verdict": "failed", "steps_changed": True}
+            ).without_kinds()
+        if given is None:
+            message = f"The pipeline has {len(steps)} steps, but {len(labels)} labels were given."
+            warnings += (Problem(message=message, hint="Give one label for each step, in order."),)
+        elif exercise.labelled:
+            steps = tuple(
+                step.model_copy(update={"label": label})
+                for step, label in zip(steps, given, strict=True)
+            )
+        cases = []
+        executions = per_case(self._runner, task, first)
+        for case, expected, execution in zip(
+            (exercise.visible_case, *exercise.hidden_cases), key.expected, executions, strict=True
+        ):
+            if limit := limit_of(execution, self._runner.limits):
+                return report.model_copy(
+                    update={"verdict": "limit", "error": over_limit(limit, None), "steps": ()}
+                )
+            cases.append(judge_case(exercise, case, expected, execution))
+        output_ok = all(case.passed for case in cases)
+        labels_ok = not exercise.labelled or (
+            given is not None and all(step.labelled_right for step in steps)
+        )
+        return report.model_copy(
+            update={
+                "verdict": "passed" if output_ok and labels_ok else "failed",
+                "output_ok": output_ok,
+                "score": score(exercise, cases, steps),
+                "steps": steps,
+                "cases": tuple(cases),
+                "warnings": warnings,
+            }
+        )
+
+    def _report(self, execution: Execution, program: Program, *, needs_result: bool) -> Report:
+        ending = bad_ending(execution, program, self._runner.limits, needs_result=needs_result)
+        verdict, error = ending or ("passed", None)
+        planned = execution.evaluation.steps if execution.evaluation else ()
+        return Report(
+            verdict=verdict,
+            error=error,
+            stdout=execution.stdout,
+            stderr=execution.stderr,
+            displays=tuple(execution.displays),
+            files=execution.files,
+            steps=name_steps(planned, execution.finished.sites),
+        )
+
+    def _guarded(self, program: Program, work: Callable[[], Report]) -> Report:
+        started = time.monotonic()
+        limits = self._runner.limits
+        try:
+            if len(program.source.encode(errors="replace")) > limits.source_kb * 1024:
+                report = Report(
+                    verdict="limit", error=over_limit(LimitExceeded.of(limits, "source_kb"), None)
+                )
+            else:
+                report = work()
+        except Cancelled:
+            raise
+        except Exception as fault:
+            _log.exception("A run failed through our fault.")
+            reason = f" {fault}" if isinstance(fault, PlatformFault) else ""
+            problem = Problem(
+                message=f"Something went wrong on our side.{reason}",
+                hint="This cost you nothing. Try again.",
+            )
+            report = Report(verdict="platform_fault", error=problem)
+        return report.model_copy(update={"elapsed_ms": round((time.monotonic() - started) * 1000)})
+
+    @cached_property
+    def _playground(self) -> CaseInputs:
+        case = self._course.playground
+        return case_inputs(self._course.tables, case.rows, case.files)
+
+    def _start(self, warm_up: bool) -> None:
+        def tick() -> None:
+            if self._closing.is_set():
+                raise Cancelled
+
+        try:
+            for tries_left in reversed(range(3)):
+                try:
+                    with connect(self._runner.endpoint, tick):
+                        break
+                except PlatformFault:
+                    if not tries_left:
+                        raise
+            for exercise, program in warm_up_programs(self._course) if warm_up else ():
+                self.grade(exercise, program, (), cancel=self._closing)
+                self.run(program, exercise, cancel=self._closing)
+        except PlatformFault as fault:
+            self._start_fault = fault
+        except Cancelled:
+            self._start_fault = PlatformFault("Spark has been stopped.")
+        finally:
+            self._started.set()
+
+
+@contextmanager
+def open_grader(settings: Settings, course: Course, *, warm_up: bool = False) -> Iterator[Grader]:
+    """Returns at once, while Spark starts. Raises ConfinementUnavailable."""
+    require_confinement()
+    from app.sandbox.pool import open_sandboxes
+
+    with open_endpoint(settings) as endpoint, open_sandboxes(settings.limits) as sandboxes:
+        grader = Grader(course, Runner(sandboxes, endpoint, settings.limits))
+        starter = threading.Thread(target=grader._start, args=(warm_up,), name="start")
+        starter.start()
+        try:
+            yield grader
+        finally:
+            grader._closing.set()

@@ -1,0 +1,1 @@
+"""Steps and their kinds, read from Spark's plans."""

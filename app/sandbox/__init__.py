@@ -1,0 +1,1 @@
+"""Run learner Python in a confined process. It yields plans, never verdicts."""
