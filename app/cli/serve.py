@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from app.cli.startup import fail, read_course, read_settings
+
 if TYPE_CHECKING:
     from app.settings import Settings
     from app.web.services import Services
@@ -26,10 +28,7 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the course in the browser."""
-    from app.settings import Settings
-
-    given = {"port": port, "host": host, "data_dir": data_dir, "course_dir": course}
-    settings = Settings().model_copy(update={k: v for k, v in given.items() if v is not None})
+    settings = read_settings(port=port, host=host, data_dir=data_dir, course_dir=course)
 
     # Both signals unwind the stack, which stops Spark and the workers.
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -59,33 +58,30 @@ def _listen(settings: "Settings") -> socket.socket:
         return listen(settings.host, settings.port)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            _fail(f"Port {settings.port} is already in use. Choose another with --port.")
-        _fail(f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}")
+            fail(f"Port {settings.port} is already in use. Choose another with --port.")
+        fail(f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}")
 
 
 def _start(settings: "Settings", stack: ExitStack) -> "Services":
     from sqlalchemy.exc import DatabaseError
 
     from app.confinement import ConfinementUnavailable
-    from app.content.loader import load_course
-    from app.content.problems import CourseError
     from app.db.database import StorageError, open_database
     from app.grading.grader import open_grader
-    from app.resources import BUNDLE_ROOT
     from app.web.application import STATIC_DIR, open_services
 
     if not (STATIC_DIR / "app.js").is_file():
-        _fail("The front end has not been built. Run `make setup`.")
+        fail("The front end has not been built. Run `make setup`.")
     _log_to_terminal()
+    course = read_course(settings)
     try:
         database = stack.enter_context(open_database(settings.data_dir))
     except (OSError, StorageError, DatabaseError) as error:
-        _fail(f"Cannot keep data in {settings.data_dir}: {getattr(error, 'orig', error)}")
+        fail(f"Cannot keep data in {settings.data_dir}: {getattr(error, 'orig', error)}")
     try:
-        course = load_course(settings.course_dir or BUNDLE_ROOT)
         grader = stack.enter_context(open_grader(settings, course, warm_up=True))
-    except (CourseError, ConfinementUnavailable) as error:
-        _fail(str(error))
+    except ConfinementUnavailable as error:
+        fail(str(error))
     return stack.enter_context(open_services(settings, course, grader, database))
 
 
@@ -107,8 +103,3 @@ def _announce(services: "Services", listener: socket.socket) -> None:
             "or set SPARK_FORGE_ALLOWED_HOSTS to require an account."
         )
     typer.echo("Lessons can be read while Spark warms up. Press Ctrl-C to stop.")
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)
