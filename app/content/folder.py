@@ -71,11 +71,11 @@ class CourseFolder:
             place = re.search(r"at line (\d+)", str(error))
             line = int(place[1]) if place else len(text.splitlines())
             self.report(path, line, f"This is not valid TOML: {error}.")
-        except RecursionError:
-            self.report(path, 1, "This is not valid TOML: its brackets are nested too deeply.")
         except ValidationError as error:
             for details in error.errors():
                 self.report(path, line_of(text, details["loc"]), _explain(details, schema))
+        except (RecursionError, ValueError) as error:
+            self.report(path, 1, f"This TOML cannot be read: {error}.")
         return None
 
 
