@@ -193,4 +193,6 @@ def _or_fault(grade: Callable[[], Report]) -> Report:
 
 
 def _fault(message: str) -> Report:
-    return Report(verdict="platform_fault", error=Problem(message=message))
+    return Report(
+        verdict="platform_fault", error=Problem(message=message, hint="No attempt was used.")
+    )

@@ -7,6 +7,7 @@ from functools import cache
 from pydantic import BaseModel
 
 _HELPER_MODULES = ("utils", "typing")
+_STARS = {"VAR_POSITIONAL": "*", "VAR_KEYWORD": "**"}
 
 
 class Word(BaseModel):
@@ -54,7 +55,7 @@ def _parameters(member: object) -> str:
     if not callable(member):
         return ""
     parameters = inspect.signature(member).parameters.values()
-    names = ("*" * (p.kind is p.VAR_POSITIONAL) + p.name for p in parameters if p.name != "self")
+    names = (_STARS.get(p.kind.name, "") + p.name for p in parameters if p.name != "self")
     return f"({', '.join(names)})"
 
 

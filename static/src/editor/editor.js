@@ -1,6 +1,23 @@
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory } from "@codemirror/commands";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+} from "@codemirror/autocomplete";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentLess,
+  indentMore,
+  isolateHistory,
+} from "@codemirror/commands";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter, tagHighlighter, tags } from "@lezer/highlight";
@@ -101,7 +118,9 @@ function tabWithoutTrap() {
       blur: () => (editing = false),
       keydown: (event) => (editing &&= event.key !== "Escape"),
     }),
-    EditorView.updateListener.of((update) => (editing ||= update.docChanged && update.view.hasFocus)),
+    EditorView.updateListener.of(
+      (update) => (editing ||= update.docChanged && update.view.hasFocus),
+    ),
     keymap.of([
       {
         key: "Tab",

@@ -10,7 +10,10 @@ const NAMES_A_COLUMN = /\.(?:alias|withColumn)\(\s*["'](\w+)["']/g;
 const WORD = /^\w*$/;
 
 export function pythonSupport(schemas) {
-  return [python(), pythonLanguage.data.of({ autocomplete: (context) => complete(context, schemas) })];
+  return [
+    python(),
+    pythonLanguage.data.of({ autocomplete: (context) => complete(context, schemas) }),
+  ];
 }
 
 async function complete(context, schemas) {
@@ -35,11 +38,17 @@ async function optionsAt({ state, pos, explicit }, word, schemas) {
     return pysparkNames("functions");
   }
   const variables = tableNames(schemas).filter(({ label }) => WORD.test(label));
-  return [...variables, { label: "spark", type: "variable" }, { label: "display", type: "function" }];
+  return [
+    ...variables,
+    { label: "spark", type: "variable" },
+    { label: "display", type: "function" },
+  ];
 }
 
 function namedInCode(state, typed) {
-  const names = new Set(Array.from(state.doc.toString().matchAll(NAMES_A_COLUMN), (match) => match[1]));
+  const names = new Set(
+    Array.from(state.doc.toString().matchAll(NAMES_A_COLUMN), (match) => match[1]),
+  );
   names.delete(typed);
   return [...names].map((label) => ({ label, type: "property" }));
 }
@@ -58,7 +67,9 @@ function groupOf(node, state, schemas) {
   if (node.name === "MemberExpression") {
     const name = text(node.lastChild);
     if (Object.hasOwn(PROPERTIES, name)) return PROPERTIES[name];
-    return name === "]" || columnNames(schemas).some(({ label }) => label === name) ? "column" : "frame";
+    return name === "]" || columnNames(schemas).some(({ label }) => label === name)
+      ? "column"
+      : "frame";
   }
   if (node.name !== "CallExpression") return "frame";
   const callee = node.firstChild;

@@ -19,7 +19,8 @@ const SPARK_SQL = SQLDialect.define({
 });
 
 // In pyspark.sql.functions, but not functions in SQL.
-const PYTHON_ONLY = /[A-Z]|udt?f$|^(asc|desc|call)(_|$)|^(col|column|lit|expr|broadcast|when)$|_distinct$/;
+const PYTHON_ONLY =
+  /[A-Z]|udt?f$|^(asc|desc|call)(_|$)|^(col|column|lit|expr|broadcast|when)$|_distinct$/;
 
 export function sqlSupport(schemas) {
   const schema = Object.fromEntries(

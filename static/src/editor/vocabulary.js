@@ -24,5 +24,10 @@ export function tableNames(schemas) {
 
 export function columnNames(schemas) {
   const types = Object.assign({}, ...Object.values(schemas));
-  return Object.entries(types).map(([label, detail]) => ({ label, detail, type: "property", boost: 2 }));
+  return Object.entries(types).map(([label, detail]) => ({
+    label,
+    detail,
+    type: "property",
+    boost: 2,
+  }));
 }

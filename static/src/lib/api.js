@@ -17,7 +17,10 @@ export async function api(method, url, body, { keepalive = false } = {}) {
       body: body && JSON.stringify(body),
     });
   } catch {
-    throw new ApiError(0, "The server cannot be reached. Check that it is running, then try again.");
+    throw new ApiError(
+      0,
+      "The server cannot be reached. Check that it is running, then try again.",
+    );
   }
   const answer = await response.json().catch(() => null);
   if (response.ok) return answer;

@@ -23,7 +23,9 @@ export function icon(name) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   svg.setAttribute("class", "icon");
   svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(svg.namespaceURI, "use")).setAttribute("href", `#icon-${name}`);
+  svg
+    .appendChild(document.createElementNS(svg.namespaceURI, "use"))
+    .setAttribute("href", `#icon-${name}`);
   return svg;
 }
 
@@ -38,7 +40,9 @@ export function mark(right, words = right ? "Right" : "Wrong") {
 
 /** Messages put code between backticks. */
 export function withCode(text) {
-  return text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
+  return text
+    .split(/`([^`\n]+)`/)
+    .map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
 }
 
 export function plural(count, noun) {

@@ -14,9 +14,9 @@ export class DraftSaver {
     this.status = status;
     // A page that is going away cannot wait for its turn.
     const saveNow = () => this.#saveAll();
-    addEventListener("pagehide", saveNow);
     document.addEventListener("visibilitychange", () => document.hidden && saveNow());
     addEventListener("beforeunload", (event) => {
+      saveNow(); // ahead of a reload's own request, which reads the draft
       if (this.status.classList.contains("failed")) event.preventDefault();
     });
   }

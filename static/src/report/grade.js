@@ -1,5 +1,14 @@
 import { h, mark, percent, withCode } from "../lib/dom.js";
-import { VERDICTS, lineLink, notice, printedAndDisplayed, problems, section, stepCode, stepReason } from "./pieces.js";
+import {
+  VERDICTS,
+  lineLink,
+  notice,
+  printedAndDisplayed,
+  problems,
+  section,
+  stepCode,
+  stepReason,
+} from "./pieces.js";
 import { dataTable } from "./table.js";
 
 const labelledRight = (step) => step.accepted.includes(step.label);
@@ -7,18 +16,30 @@ const labelledRight = (step) => step.accepted.includes(step.label);
 export function gradeReport(report, goToLine) {
   if (report.steps_changed) return notice("info", h("p", {}, gradeSummary(report)));
   const judged = report.steps.filter((step) => step.label && step.kind);
+  const cases =
+    report.cases.length && section("Cases", h("ul", { class: "cases" }, report.cases.map(caseRow)));
+  const labels =
+    judged.length &&
+    section(
+      "Labels",
+      h(
+        "ol",
+        { class: "steps" },
+        judged.map((step) => labelRow(step, goToLine)),
+      ),
+    );
   return [
     report.cases.length && banner(report),
     problems(report, goToLine),
-    report.verdict === "platform_fault" && h("p", { class: "muted" }, "No attempt was used. Please submit again."),
-    report.cases.length && section("Cases", h("ul", { class: "cases" }, report.cases.map(caseRow))),
-    judged.length && section("Labels", h("ol", { class: "steps" }, judged.map((step) => labelRow(step, goToLine)))),
+    // What needs fixing comes first.
+    report.output_ok && !judged.every(labelledRight) ? [labels, cases] : [cases, labels],
     printedAndDisplayed(report),
   ];
 }
 
 export function gradeSummary(report) {
-  if (report.steps_changed) return "Label each step as narrow or wide, then submit again. No attempt was used.";
+  if (report.steps_changed)
+    return "Label each step as narrow or wide, then submit again. No attempt was used.";
   if (!report.cases.length) return report.error?.message ?? "";
   if (!report.output_ok) {
     const failed = report.cases.filter(({ passed }) => !passed).length;
@@ -26,7 +47,8 @@ export function gradeSummary(report) {
   }
   const labelled = report.steps.filter((step) => step.label);
   const wrong = labelled.filter((step) => !labelledRight(step)).length;
-  if (wrong) return `Your output is right, but ${wrong === 1 ? "one label is" : `${wrong} labels are`} wrong.`;
+  if (wrong)
+    return `Your output is right, but ${wrong === 1 ? "one label is" : `${wrong} labels are`} wrong.`;
   return `Your output is right in every case${labelled.length ? ", and so is every label" : ""}.`;
 }
 
@@ -35,14 +57,25 @@ function banner(report) {
   return h(
     "div",
     { class: `verdict ${passed ? "good" : "warn"}` },
-    h("div", {}, h("p", { class: "verdict-title" }, VERDICTS[report.verdict]), h("p", {}, gradeSummary(report))),
-    h("p", { class: "score" }, h("span", { class: "visually-hidden" }, "Score: "), percent(report.score)),
+    h(
+      "div",
+      {},
+      h("p", { class: "verdict-title" }, VERDICTS[report.verdict]),
+      h("p", {}, gradeSummary(report)),
+    ),
+    h(
+      "p",
+      { class: "score" },
+      h("span", { class: "visually-hidden" }, "Score: "),
+      percent(report.score),
+    ),
   );
 }
 
 function caseRow({ description, hidden, passed, message, missing, extra }) {
   const rows = (title, table) =>
-    table?.rows.length && h("div", { class: "difference" }, h("p", {}, title), dataTable(title, table));
+    table?.rows.length &&
+    h("div", { class: "difference" }, h("p", {}, title), dataTable(title, table));
   return h(
     "li",
     {},
@@ -67,7 +100,12 @@ function labelRow(step, goToLine) {
     {},
     lineLink(step.line, goToLine),
     stepCode(step),
-    h("span", { class: "label-verdict" }, h("span", { class: `badge ${right ? step.label : "bad"}` }, verdict), mark(right)),
+    h(
+      "span",
+      { class: "label-verdict" },
+      h("span", { class: `badge ${right ? step.label : "bad"}` }, verdict),
+      mark(right),
+    ),
     stepReason(step),
   );
 }

@@ -28,7 +28,11 @@ export function notice(tone, ...children) {
 export function lineLink(line, goToLine) {
   if (!line) return h("span", { class: "line-link" });
   if (!goToLine) return h("span", { class: "line-link" }, `Line ${line}`);
-  return h("button", { type: "button", class: "line-link", onclick: () => goToLine(line) }, `Line ${line}`);
+  return h(
+    "button",
+    { type: "button", class: "line-link", onclick: () => goToLine(line) },
+    `Line ${line}`,
+  );
 }
 
 export function problems(report, goToLine) {
@@ -41,7 +45,12 @@ export function problems(report, goToLine) {
       detail && h("details", {}, h("summary", {}, "Spark's own message"), printed(detail)),
     );
   return [
-    report.error && problem("bad", report.verdict === "failed" ? "Error" : VERDICTS[report.verdict], report.error),
+    report.error &&
+      problem(
+        "bad",
+        report.verdict === "failed" ? "Error" : VERDICTS[report.verdict],
+        report.error,
+      ),
     report.warnings.map((warning) => problem("warn", "Warning", warning)),
   ];
 }
@@ -59,8 +68,10 @@ export function printedAndDisplayed({ stdout, stderr, displays }) {
     dataTable("Displayed table", table),
   ]);
   return [
-    (stdout || displays.length) && section("Output", pieces, between(displays.at(-1)?.position ?? 0)),
-    stderr && h("details", { class: "stderr" }, h("summary", {}, "Standard error"), printed(stderr)),
+    (stdout || displays.length) &&
+      section("Output", pieces, between(displays.at(-1)?.position ?? 0)),
+    stderr &&
+      h("details", { class: "stderr" }, h("summary", {}, "Standard error"), printed(stderr)),
   ];
 }
 
@@ -68,11 +79,6 @@ export function stepCode(step) {
   return h("code", { class: "step-code", title: step.code }, step.code || step.op);
 }
 
-export function kindBadge(kind) {
-  return h("span", { class: `badge ${kind}` }, kind);
-}
-
-export function stepReason({ reason, accepted }) {
-  const both = accepted.length > 1 && h("strong", {}, "Either label is accepted. ");
-  return h("p", { class: "reason" }, both, withCode(reason ?? ""));
+export function stepReason({ reason }) {
+  return reason && h("p", { class: "reason" }, withCode(reason));
 }

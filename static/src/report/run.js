@@ -1,5 +1,12 @@
 import { h } from "../lib/dom.js";
-import { kindBadge, lineLink, printedAndDisplayed, problems, section, stepCode, stepReason } from "./pieces.js";
+import {
+  lineLink,
+  printedAndDisplayed,
+  problems,
+  section,
+  stepCode,
+  stepReason,
+} from "./pieces.js";
 import { dataTable } from "./table.js";
 
 export function runReport(report, goToLine) {
@@ -10,7 +17,15 @@ export function runReport(report, goToLine) {
     problems(report, goToLine),
     printedAndDisplayed(report),
     report.result && !shown && section("Result", dataTable("Result", report.result)),
-    classified.length && section("Steps", h("ol", { class: "steps" }, classified.map((step) => stepRow(step, goToLine)))),
+    classified.length &&
+      section(
+        "Steps",
+        h(
+          "ol",
+          { class: "steps" },
+          classified.map((step) => stepRow(step, goToLine)),
+        ),
+      ),
     report.files.length && section("Files written", fileList(report.files)),
   ];
   if (pieces.flat(Infinity).some(Boolean)) return pieces;
@@ -18,12 +33,17 @@ export function runReport(report, goToLine) {
 }
 
 function stepRow(step, goToLine) {
-  return h("li", {}, lineLink(step.line, goToLine), stepCode(step), kindBadge(step.kind), stepReason(step));
+  const badge = h("span", { class: `badge ${step.kind}` }, step.kind);
+  return h("li", {}, lineLink(step.line, goToLine), stepCode(step), badge, stepReason(step));
 }
 
 function fileList(files) {
   return [
-    h("ul", { class: "files", tabindex: 0 }, files.map((file) => h("li", {}, file))),
+    h(
+      "ul",
+      { class: "files", tabindex: 0 },
+      files.map((file) => h("li", {}, file)),
+    ),
     h("p", { class: "row-count" }, "Files last only as long as the run that wrote them."),
   ];
 }

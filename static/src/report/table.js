@@ -18,7 +18,11 @@ export function dataTable(title, { columns, rows, total_rows: total }) {
         "table",
         {},
         h("thead", {}, h("tr", {}, columns.map(heading))),
-        h("tbody", {}, rows.map((row) => h("tr", {}, row.map(cell)))),
+        h(
+          "tbody",
+          {},
+          rows.map((row) => h("tr", {}, row.map(cell))),
+        ),
       ),
     ),
     h("p", { class: "row-count" }, rowCount(rows.length, total)),

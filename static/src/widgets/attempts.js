@@ -11,7 +11,10 @@ export function showAttempts(exercise, attempts, restore) {
   const panel = part(exercise, "attempts");
   panel.hidden = !graded.length;
   part(exercise, "passed").hidden = !graded.some(({ verdict }) => verdict === "passed");
-  fill(panel.querySelector(".attempts"), graded.map((attempt, index) => row(attempt, index + 1, restore)).reverse());
+  fill(
+    panel.querySelector(".attempts"),
+    graded.map((attempt, index) => row(attempt, index + 1, restore)).reverse(),
+  );
 }
 
 function row({ id, verdict, score, accepted_at: acceptedAt }, number, restore) {
@@ -20,7 +23,11 @@ function row({ id, verdict, score, accepted_at: acceptedAt }, number, restore) {
     try {
       const url = `/api/submissions/${id}`;
       const [{ report }, code] = await Promise.all([api("GET", url), api("GET", `${url}/code`)]);
-      const button = h("button", { type: "button", class: "button", onclick: () => restore(code) }, "Put this code in the editor");
+      const button = h(
+        "button",
+        { type: "button", class: "button", onclick: () => restore(code) },
+        "Put this code in the editor",
+      );
       fill(body, gradeReport(report), section("Code", printed(code.source), h("p", {}, button)));
     } catch (error) {
       fill(body, h("p", {}, error.message));

@@ -26,8 +26,17 @@ export function mount(form, { url, kind, answer }) {
       if (answered) options[index].classList.add(correct ? "right" : "wrong");
     }
     const incomplete = feedback.options.every(({ correct }) => correct);
-    const miss = incomplete ? "Right so far, but there is more to choose." : "Not quite. Read why, then try again.";
-    fill(status, h("strong", { class: feedback.correct ? "good" : "bad" }, feedback.correct ? "Correct." : miss));
+    const miss = incomplete
+      ? "Right so far, but there is more to choose."
+      : "Not quite. Read why, then try again.";
+    fill(
+      status,
+      h(
+        "strong",
+        { class: feedback.correct ? "good" : "bad" },
+        feedback.correct ? "Correct." : miss,
+      ),
+    );
   }
 
   form.addEventListener("change", clear);
@@ -38,7 +47,9 @@ export function mount(form, { url, kind, answer }) {
       fill(status, classify ? "Label every step first." : "Choose an answer first.");
       return;
     }
-    const chosen = options.flatMap((option, index) => (choosingInput(option).checked ? [index] : []));
+    const chosen = options.flatMap((option, index) =>
+      choosingInput(option).checked ? [index] : [],
+    );
     try {
       show(await api("POST", url, { chosen }));
     } catch (error) {

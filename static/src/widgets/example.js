@@ -6,7 +6,9 @@ import { Workbench } from "./workbench.js";
 const definitions = new Map();
 
 export function mount(element, state) {
-  const bench = new Workbench(element, state, () => bench.run("/api/runs", { prelude: preludeOf(element) }));
+  const bench = new Workbench(element, state, () =>
+    bench.run("/api/runs", { prelude: preludeOf(element) }),
+  );
   const [first] = Object.keys(state.starters);
   // A block that is meant to fail would stop every block after it.
   if (!state.errors[first]) {
@@ -20,7 +22,11 @@ export function mount(element, state) {
     fill(
       bench.output,
       output && section("Output", printed(output)),
-      error && notice("warn", h("p", {}, "As written, this fails with ", h("code", {}, error), ". Run it to see why.")),
+      error &&
+        notice(
+          "warn",
+          h("p", {}, "As written, this fails with ", h("code", {}, error), ". Run it to see why."),
+        ),
     );
   }
   bench.addEventListener("clear", showRecordedOutput);
@@ -29,5 +35,7 @@ export function mount(element, state) {
 
 function preludeOf(element) {
   const examples = [...document.querySelectorAll("[data-widget=example]")];
-  return examples.slice(0, examples.indexOf(element)).flatMap((earlier) => definitions.get(earlier)?.() ?? []);
+  return examples
+    .slice(0, examples.indexOf(element))
+    .flatMap((earlier) => definitions.get(earlier)?.() ?? []);
 }

@@ -40,7 +40,9 @@ export function mount(element, state) {
   function submit() {
     drafts.flush();
     const body = answer();
-    return grade(body.source, () => JobFollower.start(`${url}/submissions`, { ...body, request_id: requestId(body) }));
+    return grade(body.source, () =>
+      JobFollower.start(`${url}/submissions`, { ...body, request_id: requestId(body) }),
+    );
   }
 
   async function grade(source, start) {
@@ -52,7 +54,10 @@ export function mount(element, state) {
     if (!report) return;
     const summary = gradeSummary(report);
     labels?.showSteps(report.steps, source);
-    bench.show(gradeReport(report, bench.goToLine), report.steps_changed ? summary : `${VERDICTS[report.verdict]}. ${summary}`);
+    bench.show(
+      gradeReport(report, bench.goToLine),
+      report.steps_changed ? summary : `${VERDICTS[report.verdict]}. ${summary}`,
+    );
     if (report.steps_changed) labels?.focusFirstUnlabelled();
     else showAttempts(element, await api("GET", `${url}/submissions`), restore);
   }

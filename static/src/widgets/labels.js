@@ -13,7 +13,8 @@ export class Labels {
     this.onChange = onChange;
     this.list = part(bench.root, "labels");
     this.help = part(bench.root, "submit-help");
-    for (const [language, draft] of Object.entries(drafts)) this.#byLanguage[language] = draft.labels;
+    for (const [language, draft] of Object.entries(drafts))
+      this.#byLanguage[language] = draft.labels;
     bench.addEventListener("clear", () => this.showSteps([]));
     bench.addEventListener("edit", () => this.#showHelp());
     this.#showHelp();
@@ -39,7 +40,11 @@ export class Labels {
       this.list,
       steps.length && [
         h("p", { class: "report-title" }, "Label each step of your pipeline"),
-        h("ol", { class: "steps" }, steps.map((step, index) => this.#row(step, index))),
+        h(
+          "ol",
+          { class: "steps" },
+          steps.map((step, index) => this.#row(step, index)),
+        ),
       ],
     );
     this.#refresh();
@@ -69,7 +74,12 @@ export class Labels {
       {},
       lineLink(step.line, this.bench.goToLine),
       stepCode(step),
-      h("div", { class: "kind-choice", role: "radiogroup", "aria-label": name }, choice("narrow"), choice("wide")),
+      h(
+        "div",
+        { class: "kind-choice", role: "radiogroup", "aria-label": name },
+        choice("narrow"),
+        choice("wide"),
+      ),
     );
   }
 
@@ -90,8 +100,10 @@ export class Labels {
   #showHelp() {
     const labelled = this.#steps.filter(({ key }) => this.chosen[key]).length;
     let text = `${labelled} of ${this.#steps.length} labelled`;
-    if (!this.#steps.length) text = "Run your code to list its steps, then label each narrow or wide.";
-    else if (this.#foundIn !== this.bench.editor.source) text = "Your code has changed. Run it to update the steps.";
+    if (!this.#steps.length)
+      text = "Run your code to list its steps, then label each narrow or wide.";
+    else if (this.#foundIn !== this.bench.editor.source)
+      text = "Your code has changed. Run it to update the steps.";
     this.help.textContent = text;
   }
 }

@@ -37,7 +37,16 @@ export function mountSnippets(panel, bench) {
       {},
       h("button", { type: "button", class: "snippet-name", onclick: open }, snippet.name),
       h("span", { class: "badge" }, snippet.language === "sql" ? "SQL" : "Python"),
-      h("button", { type: "button", class: "button quiet", "aria-label": `Delete ${snippet.name}`, onclick: remove }, icon("wrong")),
+      h(
+        "button",
+        {
+          type: "button",
+          class: "button quiet",
+          "aria-label": `Delete ${snippet.name}`,
+          onclick: remove,
+        },
+        icon("wrong"),
+      ),
     );
   }
 

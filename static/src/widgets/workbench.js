@@ -12,7 +12,11 @@ import { runReport } from "../report/run.js";
 export class Workbench extends EventTarget {
   #busy = false;
 
-  constructor(parent, { starters, drafts = {}, language = Object.keys(starters)[0], schemas }, onRun) {
+  constructor(
+    parent,
+    { starters, drafts = {}, language = Object.keys(starters)[0], schemas },
+    onRun,
+  ) {
     super();
     this.root = parent.querySelector(".workbench");
     this.output = part(this.root, "output");
@@ -65,7 +69,10 @@ export class Workbench extends EventTarget {
     if (report) {
       this.markSteps(report.steps.filter((step) => step.kind));
       const { error, verdict } = report;
-      this.show(runReport(report, this.goToLine), error ? `${VERDICTS[verdict]}. ${error.message}` : "Finished.");
+      this.show(
+        runReport(report, this.goToLine),
+        error ? `${VERDICTS[verdict]}. ${error.message}` : "Finished.",
+      );
     }
     return report;
   }
@@ -80,7 +87,10 @@ export class Workbench extends EventTarget {
       else this.show(h("p", { class: "muted" }, "Cancelled."), "Cancelled.");
       return job;
     } catch (error) {
-      this.show(error.report ? problems(error.report) : notice("bad", h("p", {}, error.message)), error.message);
+      this.show(
+        error.report ? problems(error.report) : notice("bad", h("p", {}, error.message)),
+        error.message,
+      );
       return null;
     } finally {
       this.#setBusy(false);
@@ -92,9 +102,14 @@ export class Workbench extends EventTarget {
     this.announce(announcement);
     // Only for someone who is still here: a slow job must not pull a reader back up the page.
     const { top, bottom } = this.root.getBoundingClientRect();
-    if (top < innerHeight && bottom > 0) {
-      requestAnimationFrame(() => this.output.firstElementChild?.scrollIntoView({ block: "nearest" }));
-    }
+    if (top > innerHeight || bottom < 0) return;
+    // A grade deserves the screen. After a Run, the code should stay in sight.
+    const submitted = () => this.root.querySelector(".submit-bar :focus");
+    requestAnimationFrame(() => {
+      (submitted() ? this.output : this.output.firstElementChild)?.scrollIntoView({
+        block: "nearest",
+      });
+    });
   }
 
   #switchTo(language) {
@@ -112,7 +127,8 @@ export class Workbench extends EventTarget {
     // A report must meet the language that it was asked for.
     for (const tab of this.tabs) tab.disabled = busy;
     // Not `disabled`, which would drop the keyboard's focus from the button that was pressed.
-    for (const button of this.root.querySelectorAll(".bar button")) button.setAttribute("aria-disabled", busy);
+    for (const button of this.root.querySelectorAll(".bar button"))
+      button.setAttribute("aria-disabled", busy);
     if (busy) this.announce("");
   }
 }
