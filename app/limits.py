@@ -60,7 +60,13 @@ class LimitExceeded(Exception):
         return cls(name, f"Your code went over the {title} limit of {amount:,} {unit}.")
 
 
-class Refused(Exception):
+class PlanProblem(Exception):
+    """Something wrong in a plan."""
+
+    plan_id: int | None = None  # of the call at fault, when that is known
+
+
+class Refused(PlanProblem):
     """The learner's program asked for something that is not allowed."""
 
     def __init__(self, message: str, hint: str) -> None:

@@ -10,21 +10,104 @@ import termios
 import pyseccomp as seccomp
 from pyseccomp import EQ, MASKED_EQ, Arg
 
-_ALLOWED = """
-    read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
-    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
-    readlinkat getdents64 getcwd chdir fchdir rmdir unlink unlinkat rename renameat renameat2
-    ftruncate fsync fdatasync fadvise64
-    brk munmap mprotect mremap madvise
-    futex set_robust_list rseq membarrier sched_yield sched_getaffinity getcpu
-    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
-    recvfrom sendto getsockname getsockopt
-    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait sigaltstack restart_syscall
-    alarm setitimer getitimer pause
-    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
-    getpid gettid getppid getuid geteuid getgid getegid uname sysinfo getrandom getrlimit
-    exit exit_group
-""".split()
+_ALLOWED = [
+    "read",
+    "readv",
+    "pread64",
+    "write",
+    "writev",
+    "pwrite64",
+    "lseek",
+    "close",
+    "close_range",
+    "dup",
+    "dup2",
+    "dup3",
+    "pipe",
+    "pipe2",
+    "stat",
+    "lstat",
+    "fstat",
+    "newfstatat",
+    "statx",
+    "statfs",
+    "fstatfs",
+    "access",
+    "faccessat",
+    "faccessat2",
+    "readlink",
+    "readlinkat",
+    "getdents64",
+    "getcwd",
+    "chdir",
+    "fchdir",
+    "rmdir",
+    "unlink",
+    "unlinkat",
+    "rename",
+    "renameat",
+    "renameat2",
+    "ftruncate",
+    "fsync",
+    "fdatasync",
+    "fadvise64",
+    "brk",
+    "munmap",
+    "mprotect",
+    "mremap",
+    "madvise",
+    "futex",
+    "set_robust_list",
+    "rseq",
+    "membarrier",
+    "sched_yield",
+    "sched_getaffinity",
+    "getcpu",
+    "poll",
+    "ppoll",
+    "select",
+    "pselect6",
+    "epoll_create1",
+    "epoll_ctl",
+    "epoll_wait",
+    "epoll_pwait",
+    "eventfd2",
+    "recvfrom",
+    "sendto",
+    "getsockname",
+    "getsockopt",
+    "rt_sigaction",
+    "rt_sigprocmask",
+    "rt_sigreturn",
+    "rt_sigtimedwait",
+    "sigaltstack",
+    "restart_syscall",
+    "alarm",
+    "setitimer",
+    "getitimer",
+    "pause",
+    "clock_gettime",
+    "clock_getres",
+    "clock_nanosleep",
+    "nanosleep",
+    "gettimeofday",
+    "time",
+    "times",
+    "getrusage",
+    "getpid",
+    "gettid",
+    "getppid",
+    "getuid",
+    "geteuid",
+    "getgid",
+    "getegid",
+    "uname",
+    "sysinfo",
+    "getrandom",
+    "getrlimit",
+    "exit",
+    "exit_group",
+]
 _CLONE_THREAD = 0x10000
 _SOCKET_TYPE = 0xF
 _SAFE_FCNTL = (

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Any
 
-from app.connect.protos import proto
+from app.connect.protos import build, proto
 from app.engine.errors import java_errors
 from app.engine.jvm import Jvm
 from app.engine.profiles import GRADING, INPUT_PARTITIONS
@@ -39,7 +39,7 @@ class Datasets:
             return self._held.get(digest)
 
     def load(self, digest: str, stream: bytes) -> Dataset:
-        frame = self._loader.frame(proto.Relation(local_relation={"data": stream}))
+        frame = self._loader.frame(build(proto.Relation, local_relation={"data": stream}))
         with java_errors():
             # Otherwise every task would carry its rows with it.
             rows = frame.localCheckpoint().queryExecution().analyzed().rdd()

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import grpc
@@ -13,12 +13,13 @@ from py4j.protocol import Py4JError, Py4JJavaError
 
 from app.connect.messages import Failure
 from app.connect.protos import proto
+from app.limits import PlanProblem
 
 Details = proto.FetchErrorDetailsResponse
 _SQL_LINE = re.compile(r"[;(] ?line (\d+),? pos")
 
 
-class SparkError(Exception):
+class SparkError(PlanProblem):
     def __init__(self, failure: Failure) -> None:
         super().__init__(failure.message)
         self.failure = failure
@@ -57,7 +58,10 @@ def _from_grpc(error: grpc.RpcError, fetch_details: Callable[[str], Details]) ->
     if not (status and any(detail.Unpack(info) for detail in status.details)):
         return Failure(message=error.details() or "Spark gave no reason.")
     error_id = info.metadata.get("errorId")
-    details = fetch_details(error_id) if error_id else Details()
+    details = Details()
+    # Spark cannot describe an exception that has no message.
+    with suppress(grpc.RpcError):
+        details = fetch_details(error_id) if error_id else details
     root = details.errors[details.root_error_idx] if details.errors else Details.Error()
     message = root.message or status.message
     contexts = (each for cause in details.errors for each in cause.spark_throwable.query_contexts)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from app.connect.arrow import to_stream
 from app.connect.messages import Failure
-from app.connect.protos import proto
+from app.connect.protos import build, proto
 from app.engine import results
 from app.engine.errors import SparkError
 from app.engine.protocol import Evaluation, PlannedStep, Rows
@@ -116,8 +116,9 @@ def blame(workspace: Workspace, relation: proto.Relation, failure: Failure) -> i
                 node.write_to(request.schema.plan.root)
                 workspace.session.ask("AnalyzePlan", request)
             else:
-                plan = proto.Plan(
-                    command={"write_operation": {"source": "noop", "mode": "SAVE_MODE_APPEND"}}
+                plan = build(
+                    proto.Plan,
+                    command={"write_operation": {"source": "noop", "mode": "SAVE_MODE_APPEND"}},
                 )
                 node.write_to(plan.command.write_operation.input)
                 results.responses(workspace.session, plan, workspace.limits)

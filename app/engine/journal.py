@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from app.connect.messages import INPUT_ID_PREFIX
-from app.connect.protos import proto
+from app.connect.protos import build, proto
 from app.engine.protocol import Input
 from app.gatekeeper.names import Name, as_view_name, parse_name
 from app.gatekeeper.requests import Findings, Gate
@@ -25,7 +25,7 @@ class Journal:
         self._names_read: set[Name] = set()
         for table in inputs:
             frame_id = INPUT_ID_PREFIX + table.name
-            rows = Node(proto.Relation(cached_remote_relation={"relation_id": frame_id}))
+            rows = Node(build(proto.Relation, cached_remote_relation={"relation_id": frame_id}))
             self._frames[frame_id] = rows
             for name in filter(None, (table.name, table.qualified_name)):
                 self._views[(name.lower(),)] = rows
@@ -101,7 +101,7 @@ class Journal:
             return sql
         query = proto.Relation()
         query.CopyFrom(sql.shell)
-        query.sql.query = statement.with_view_names(self._views)
+        query.sql.query = statement.for_spark(self._views)
         references = (("references", frame) for frame in arguments + views)
-        shell = proto.Relation(common=call.shell.common, with_relations={})
+        shell = build(proto.Relation, common=call.shell.common, with_relations={})
         return Node(shell, [("root", Node(query)), *references])

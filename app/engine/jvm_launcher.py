@@ -10,11 +10,22 @@ import app
 from app.confinement import files
 from app.confinement.process import die_with_parent
 
-_SYSTEM_FILES = """/proc /sys/devices/system /sys/fs/cgroup /sys/kernel/mm /dev/random /etc/hosts
-    /etc/passwd /etc/group /etc/nsswitch.conf /etc/localtime /etc/timezone /etc/crypto-policies
-    """.split()
-# Hadoop runs `chmod`, `ls` and the like.
-_SYSTEM_PROGRAMS = ("/bin", "/usr/bin")
+_SYSTEM_FILES = [
+    "/proc",
+    "/sys/devices/system",
+    "/sys/fs/cgroup",
+    "/sys/kernel/mm",
+    "/dev/random",
+    "/etc/hosts",
+    "/etc/passwd",
+    "/etc/group",
+    "/etc/nsswitch.conf",
+    "/etc/localtime",
+    "/etc/timezone",
+    "/etc/crypto-policies",
+]
+# Hadoop runs `chmod` and the like, and Python finds libseccomp with `ldconfig`.
+_SYSTEM_PROGRAMS = ("/bin", "/usr/bin", "/sbin/ldconfig", "/sbin/ldconfig.real")
 
 
 def main(parent: int, folder: Path, command: list[str]) -> None:

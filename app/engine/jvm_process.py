@@ -5,16 +5,30 @@ import shlex
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 
 from app.confinement.process import FORK_SERVER_ENVIRONMENT
 from app.limits import Limits, PlatformFault
 
 OUT_OF_MEMORY_EXIT = 3
-_OPENED_PACKAGES = """java.lang java.lang.invoke java.lang.reflect java.io java.net java.nio
-    java.util java.util.concurrent java.util.concurrent.atomic jdk.internal.ref jdk.internal.misc
-    sun.nio.ch sun.nio.cs sun.security.action sun.util.calendar""".split()
+_OPENED_PACKAGES = [
+    "java.lang",
+    "java.lang.invoke",
+    "java.lang.reflect",
+    "java.io",
+    "java.net",
+    "java.nio",
+    "java.util",
+    "java.util.concurrent",
+    "java.util.concurrent.atomic",
+    "jdk.internal.ref",
+    "jdk.internal.misc",
+    "sun.nio.ch",
+    "sun.nio.cs",
+    "sun.security.action",
+    "sun.util.calendar",
+]
 
 _NO_LOGS = """
 appender.nowhere.type = Null
@@ -37,8 +51,7 @@ def find_java() -> str:
 
 def start_jvm(folder: Path, memory_mb: int, limits: Limits) -> "subprocess.Popen[bytes]":
     """It prints the port and the token of its py4j gateway. It dies with the calling thread."""
-    pyspark = find_spec("pyspark")
-    assert pyspark is not None and pyspark.origin is not None
+    jars = distribution("pyspark").locate_file("pyspark/jars")
     # Logs would hold learners' data, and learners could fill the disk with them.
     (folder / "log4j2.properties").write_text(_NO_LOGS)
     java = [
@@ -60,7 +73,7 @@ def start_jvm(folder: Path, memory_mb: int, limits: Limits) -> "subprocess.Popen
         f"-Djava.io.tmpdir={folder}",
         f"-Duser.home={folder}",
         "-Duser.timezone=UTC",
-        *("-cp", f"{Path(pyspark.origin).parent}/jars/*"),
+        *("-cp", f"{jars}/*"),
         *("py4j.GatewayServer", "--die-on-broken-pipe", "--enable-auth", "0"),
     ]
     launcher = [

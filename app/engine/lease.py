@@ -23,9 +23,8 @@ from app.engine.protocol import (
     Stopped,
 )
 from app.engine.script_calls import ScriptCalls
-from app.engine.strain import Strained
+from app.engine.strain import Crashed, Strained
 from app.engine.workspace import Workspace
-from app.gatekeeper.requests import RefusedAt
 from app.limits import LimitExceeded, PlatformFault, Refused
 
 
@@ -39,6 +38,7 @@ class Lease:
         self.interrupted = threading.Event()  # the JVM took the interrupt, so it was not frozen
         self._calls = ScriptCalls(workspace)
         self._failure: Failure | None = None
+        self._culprit: int | None = None
 
     def answer(self, request: Request) -> Reply:
         """Raises JvmLost."""
@@ -50,7 +50,7 @@ class Lease:
         return self.verdict(self.stopped) if self.stopped else reply
 
     def verdict(self, limit: LimitExceeded) -> Stopped:
-        in_doubt = isinstance(limit, Strained) and self.had_company
+        in_doubt = isinstance(limit, Strained if self.had_company else Crashed)
         return Stopped(
             cause="strain" if in_doubt else "limit", limit=limit.name, message=str(limit)
         )
@@ -70,14 +70,13 @@ class Lease:
             try:
                 return self._answer(request)
             except SparkError as error:
-                self._failure = error.failure
+                self._failure, self._culprit = error.failure, error.plan_id
                 return self.workspace.checked(error.failure)
         except LimitExceeded as limit:
             self.interrupt()
             return self.verdict(limit)
         except Refused as refused:
-            plan_id = refused.plan_id if isinstance(refused, RefusedAt) else None
-            return Refusal(message=str(refused), hint=refused.hint, plan_id=plan_id)
+            return Refusal(message=str(refused), hint=refused.hint, plan_id=refused.plan_id)
         except DecodeError:
             return Refusal(
                 message="That is not a Spark request.", hint="Use PySpark's own methods."
@@ -109,7 +108,7 @@ class Lease:
                     plan_id=evaluation.blame(workspace, self._calls.latest, self._failure)
                 )
             case Blame():
-                return Culprit(plan_id=None)
+                return Culprit(plan_id=self._culprit)
             case ListFiles():
                 return Files(paths=tuple(workspace.files()))
         raise PlatformFault(f"The engine did not expect {request.type!r}.")
@@ -124,6 +123,7 @@ class Lease:
         return Answer()
 
     def _vetted(self, plan: bytes) -> proto.Relation:
-        relation = proto.Relation.FromString(plan)
+        self._calls.latest = None
+        relation: proto.Relation = proto.Relation.FromString(plan)
         self._calls.vet(relation)
         return relation

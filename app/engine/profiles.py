@@ -36,8 +36,6 @@ _SAFETY = {
     "spark.sql.runSQLOnFiles": "false",
     "spark.sql.scripting.enabled": "false",
     "spark.sql.udt.allowCreatingUDTFromString": "false",
-    # Parameters are bound in the plan, and never pasted into text that has already been vetted.
-    "spark.sql.legacy.parameterSubstitution.constantsOnly": "true",
     # A sink's log lists files by absolute path.
     "spark.sql.streaming.fileStreamSink.ignoreMetadata": "true",
     "spark.sql.connect.serverStacktrace.enabled": "false",
@@ -92,8 +90,15 @@ _SHARED = {
 BOUND_CASES = GRADING | _SHARED
 
 # Each of these would drop a step's work because of what the steps around it do.
-_RULES_THAT_SEE_ACROSS_STEPS = """ColumnPruning PruneFilters PropagateEmptyRelation EliminateLimits
-    EliminateOffsets OptimizeOneRowPlan ConvertToLocalRelation""".split()
+_RULES_THAT_SEE_ACROSS_STEPS = [
+    "ColumnPruning",
+    "PruneFilters",
+    "PropagateEmptyRelation",
+    "EliminateLimits",
+    "EliminateOffsets",
+    "OptimizeOneRowPlan",
+    "ConvertToLocalRelation",
+]
 KINDS = BOUND_CASES | {
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.join.preferSortMergeJoin": "true",

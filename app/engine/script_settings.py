@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from app.connect.protos import proto
+from app.connect.protos import build, proto
 from app.gatekeeper import settings
 from app.limits import Refused
 
@@ -25,13 +25,13 @@ class ScriptSettings:
         elif kind == "unset":
             for key in operation.unset.keys:
                 if self._kept.pop(key, None) is None and settings.is_changeable(key):
-                    self._ask_spark(Operation(unset={"keys": [key]}))
+                    self._ask_spark(build(Operation, unset={"keys": [key]}))
                     self.changed_spark = True
         elif kind == "is_modifiable":
             for key in operation.is_modifiable.keys:
                 response.pairs.add(key=key, value=str(settings.is_changeable(key)).lower())
         elif kind == "get_all":
-            pairs = self._ask_spark(Operation(get_all={})).pairs
+            pairs = self._ask_spark(build(Operation, get_all={})).pairs
             readable = {pair.key: pair.value for pair in pairs if settings.is_readable(pair.key)}
             for key, value in (readable | self._kept).items():
                 response.pairs.add(key=key, value=value)
@@ -49,7 +49,7 @@ class ScriptSettings:
         settings.check_changeable(key)
         self.changed_spark = True
         self._ask_spark(
-            Operation(set={"pairs": [{"key": key, "value": value}], "silent": from_builder})
+            build(Operation, set={"pairs": [{"key": key, "value": value}], "silent": from_builder})
         )
 
     def _get(self, kind: str, operation: Operation) -> list[proto.KeyValue]:
@@ -67,7 +67,9 @@ class ScriptSettings:
         # Spark has none of the learner's own keys, and is the one to say so.
         asked = [pair for pair in asked if kind == "get" or pair.key not in hidden]
         field = {"pairs": asked} if kind == "get_with_default" else {"keys": [p.key for p in asked]}
-        known = {pair.key: pair for pair in self._ask_spark(Operation(**{kind: field})).pairs}  # type: ignore[arg-type]
+        known = {
+            pair.key: pair for pair in self._ask_spark(build(Operation, **{kind: field})).pairs
+        }
         return [
             proto.KeyValue(key=pair.key, value=self._kept[pair.key])
             if pair.key in self._kept

@@ -80,8 +80,8 @@ class Server:
                 channel.send(Answer())
                 while True:
                     channel.send(lease.answer(channel.receive(REQUEST)))
-        except JvmLost:
-            channel.send(_after_loss(lease, spark))
+        except JvmLost as loss:
+            channel.send(_after_loss(lease, spark, loss))
         finally:
             with suppress(JvmLost, SparkError):
                 workspace.close()
@@ -99,7 +99,7 @@ def _gather_datasets(channel: Channel, spark: Spark, request: Open) -> dict[str,
     return datasets
 
 
-def _after_loss(lease: Lease, spark: Spark) -> Stopped:
+def _after_loss(lease: Lease, spark: Spark, loss: JvmLost) -> Stopped:
     process = spark.jvm.process
     with suppress(subprocess.TimeoutExpired):
         process.wait(2)
@@ -107,6 +107,8 @@ def _after_loss(lease: Lease, spark: Spark) -> Stopped:
         return lease.verdict(lease.stopped)
     if process.poll() == OUT_OF_MEMORY_EXIT:
         return lease.verdict(out_of_spark_memory())
+    if process.poll() is None:
+        raise loss  # it lives, so the call itself was at fault
     if process.poll() == -signal.SIGKILL and not lease.stopped:
         # By an operator, or by us because of another run.
         return Stopped(cause="fault", message="Spark was restarted during the run.")

@@ -1,15 +1,23 @@
 """A JVM together with all that is kept warm in it, and is lost when it is replaced."""
 
+import pickle
+import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
+from pyspark.sql.types import LongType
+from pyspark.util import PythonEvalType
+
+from app.connect.protos import build, proto
 from app.engine import profiles
 from app.engine.datasets import Dataset, Datasets
+from app.engine.errors import SparkError
 from app.engine.jvm import Jvm
 from app.engine.session import Session
 from app.engine.sql_parser import SqlParser
+from app.plans.tree import ALL_COLUMNS, literal
 
 Purpose = Literal["cases", "kinds"]
 _SETTINGS = {"cases": profiles.BOUND_CASES, "kinds": profiles.KINDS}
@@ -44,3 +52,24 @@ class Spark:
                 # Spark does not always drop the views that it makes for a SQL step.
                 session.drop_view()
                 idle.append(session)
+
+    def probe(self, column: proto.Expression = ALL_COLUMNS) -> None:
+        """Runs a real query. Raises SparkError or JvmLost."""
+        rows = {"range": {"end": 1, "step": 1, "num_partitions": 1}}
+        plan = build(proto.Plan, root={"project": {"input": rows, "expressions": [column]}})
+        with self.borrow("cases", ()) as session:
+            list(session.execute(plan))
+
+    def runs_python(self) -> bool:
+        function = {
+            "output_type": {"long": {}},
+            "eval_type": PythonEvalType.SQL_BATCHED_UDF,
+            "command": pickle.dumps((abs, LongType())),
+            "python_ver": "{}.{}".format(*sys.version_info),
+        }
+        call = {"function_name": "abs", "arguments": [literal(long=1)], "python_udf": function}
+        try:
+            self.probe(build(proto.Expression, common_inline_user_defined_function=call))
+        except SparkError:
+            return False
+        return True

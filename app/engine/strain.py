@@ -1,9 +1,9 @@
 """Tell a mistake in a query from a limit that it ran into, and from a fault of the machine."""
 
 import shutil
-from pathlib import Path
 
 from app.connect.messages import Failure
+from app.engine.spark import Spark
 from app.limits import LimitExceeded, Limits, PlatformFault
 
 _NEARLY_FULL = 16 * 2**20
@@ -28,14 +28,18 @@ class Strained(LimitExceeded):
     """A limit that was hit inside the JVM, where other runs share the time and the memory."""
 
 
+class Crashed(Strained):
+    """A process died, which says nothing about the run until it happens again."""
+
+
 def out_of_spark_memory() -> Strained:
     return Strained(
         "spark_memory", "Your code went over the memory limit: Spark ran out of memory."
     )
 
 
-def raise_if_not_a_mistake(failure: Failure, limits: Limits, folder: Path) -> None:
-    if shutil.disk_usage(folder).free < _NEARLY_FULL:
+def raise_if_not_a_mistake(failure: Failure, limits: Limits, spark: Spark) -> None:
+    if shutil.disk_usage(spark.jvm.folder).free < _NEARLY_FULL:
         raise PlatformFault("The server's disk is full.")
     if (failure.error_class or "").startswith("INVALID_HANDLE"):
         raise PlatformFault("Spark lost the session.")
@@ -43,6 +47,14 @@ def raise_if_not_a_mistake(failure: Failure, limits: Limits, folder: Path) -> No
         raise LimitExceeded.of(limits, "plan_depth")
     if "org.apache.spark.sql.AnalysisException" in failure.classes:
         return
+    # The words could be the learner's own, so they only prompt a test.
+    if "python" in failure.message.lower() and not failure.error_class and not spark.runs_python():
+        spark.jvm.kill()
+        raise PlatformFault("Spark could not start Python for a UDF.")
+    if "Python worker exited unexpectedly" in failure.message:
+        raise Crashed(
+            "memory_mb", "Your Python function went over its memory, CPU or thread limit."
+        )
     words = f"{failure.classes} {failure.message}"
     if any(word in words for word in _OUT_OF_MEMORY):
         raise out_of_spark_memory()

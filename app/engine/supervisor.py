@@ -9,7 +9,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from app.connect.protos import proto
 from app.engine.errors import JvmLost, SparkError
 from app.engine.jvm import Jvm
 from app.engine.jvm_process import start_jvm
@@ -129,7 +128,6 @@ class _Health:
             for task in self._spark.jvm.abandoned_tasks()
         }
         if self._checks % _PROBE_EVERY_CHECKS == 0:
-            with self._spark.borrow("cases", ()) as session:
-                list(session.execute(proto.Plan(root={"range": {"end": 1, "step": 1}})))
+            self._spark.probe()
         oldest = min(self._abandoned_since.values(), default=self._checks)
         return self._checks - oldest < _ABANDONED_FOR_CHECKS

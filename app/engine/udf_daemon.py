@@ -25,8 +25,17 @@ from app.confinement.process import confine, die_with_parent
 from app.limits import Limits
 
 _WORKER_MODULES = ("pyspark.worker", "pyspark.sql.worker.analyze_udtf")
-_PRELOADED = """numpy.random pandas pyarrow pyarrow.compute pyarrow.pandas_compat
-    pyspark.core.broadcast pyspark.core.files pyspark.sql.functions pyspark.sql.connect.udf""".split()
+_PRELOADED = [
+    "numpy.random",
+    "pandas",
+    "pyarrow",
+    "pyarrow.compute",
+    "pyarrow.pandas_compat",
+    "pyspark.core.broadcast",
+    "pyspark.core.files",
+    "pyspark.sql.functions",
+    "pyspark.sql.connect.udf",
+]
 _INT = struct.Struct("!i")
 _WATCH_MILLISECONDS = 100
 

@@ -76,7 +76,7 @@ class Workspace:
 
     def checked(self, failure: Failure) -> Failure:
         """Fit for the learner to read, unless it is no mistake of theirs: then this raises."""
-        raise_if_not_a_mistake(failure, self.limits, self._spark.jvm.folder)
+        raise_if_not_a_mistake(failure, self.limits, self._spark)
         message = re.sub(rf"(file:/*)?{re.escape(str(self.folder))}/", "", failure.message)
         return failure.model_copy(update={"message": message})
 

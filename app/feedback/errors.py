@@ -11,8 +11,12 @@ from app.sandbox.protocol import LONGEST_TEXT, SCRIPT_NAME, Raised
 _SCRIPT_LINE = re.compile(rf'(?:File "{SCRIPT_NAME}", line |^{SCRIPT_NAME}:)(\d{{1,6}})')
 # What follows is a plan, a quotation of the SQL, or a stack trace.
 _END_OF_SENTENCE = re.compile(r"\s*SQLSTATE: |;\n|\n\s*== |\n\s*(?:at |JVM stacktrace)")
+_SQL_STATE = re.compile(r"SQLSTATE: \w+\s*$")
 _JVM_FRAME = re.compile(r"^\s*(at [\w.$/<>]+\(.*\)|\.\.\. \d+ more)\s*$\n?", re.MULTILINE)
 _TASK_FAILURE = re.compile(r"^Job aborted due to stage failure: .*?executor driver\): ", re.DOTALL)
+_LACKING = re.compile(
+    r"(?:\[JVM_ATTRIBUTE_NOT_SUPPORTED\] Attribute `|\[NOT_IMPLEMENTED\] |name '(?=sc'))(\w+)"
+)
 
 _LIMIT_HINTS = {
     "wall_seconds": "Look for a loop that never ends, or a join or range that makes vast data.",
@@ -20,7 +24,7 @@ _LIMIT_HINTS = {
     "memory_mb": "Leave large data in Spark, and collect only a summary.",
     "spark_memory": "Look for a huge array or string, or a join that multiplies rows.",
     "output_kb": "Print less: `show()` gives the first 20 rows.",
-    "threads": "A script runs in one process, and cannot start others. Spark does the parallel work.",
+    "threads": "A script cannot start other processes. Leave the parallel work to Spark.",
     "result_rows": "Filter or aggregate first, and check that no join multiplies rows.",
     "spark_requests": "Replace a loop of actions with one query.",
 }
@@ -33,11 +37,28 @@ _NEAREST = {
 }
 # All that a learner is told of an error on hidden rows.
 _SAFE_NAMES = frozenset(
-    """ARITHMETIC_OVERFLOW BINARY_ARITHMETIC_OVERFLOW CANNOT_PARSE_TIMESTAMP CAST_INVALID_INPUT
-    CAST_OVERFLOW DIVIDE_BY_ZERO REMAINDER_BY_ZERO DUPLICATED_MAP_KEY NULL_MAP_KEY
-    INVALID_ARRAY_INDEX INVALID_ARRAY_INDEX_IN_ELEMENT_AT NUMERIC_VALUE_OUT_OF_RANGE
-    SCALAR_SUBQUERY_TOO_MANY_ROWS UNRESOLVED_COLUMN AttributeError IndexError KeyError TypeError
-    ValueError ZeroDivisionError""".split()
+    [
+        "ARITHMETIC_OVERFLOW",
+        "BINARY_ARITHMETIC_OVERFLOW",
+        "CANNOT_PARSE_TIMESTAMP",
+        "CAST_INVALID_INPUT",
+        "CAST_OVERFLOW",
+        "DIVIDE_BY_ZERO",
+        "REMAINDER_BY_ZERO",
+        "DUPLICATED_MAP_KEY",
+        "NULL_MAP_KEY",
+        "INVALID_ARRAY_INDEX",
+        "INVALID_ARRAY_INDEX_IN_ELEMENT_AT",
+        "NUMERIC_VALUE_OUT_OF_RANGE",
+        "SCALAR_SUBQUERY_TOO_MANY_ROWS",
+        "UNRESOLVED_COLUMN",
+        "AttributeError",
+        "IndexError",
+        "KeyError",
+        "TypeError",
+        "ValueError",
+        "ZeroDivisionError",
+    ]
 )
 
 
@@ -89,11 +110,14 @@ def from_python(raised: Raised) -> Problem:
     if raised.exception == "EarlierBlockFailed":
         message = f"An earlier block of this lesson fails: {_first_sentence(raised.message)}"
         return Problem(message=message, hint="Fix or reset that block first.", detail=detail)
-    if lacking := re.match(r"\[JVM_ATTRIBUTE_NOT_SUPPORTED\] Attribute `(\w+)`", raised.message):
+    if lacking := _LACKING.match(raised.message):
         return Problem(
             line=raised.line,
             message=f"`{lacking[1]}` does not exist on Spark Connect, which this course runs on.",
-            hint=_NEAREST.get(lacking[1], "Use the DataFrame API in place of JVM objects."),
+            hint=_NEAREST.get(
+                lacking[1].replace("sc", "sparkContext"),
+                "Use the DataFrame API in place of JVM objects.",
+            ),
             detail=detail,
         )
     return Problem(line=raised.line, message=detail)
@@ -103,7 +127,7 @@ def from_spark(failure: Failure, line: int | None, language: Language) -> Proble
     detail = _JVM_FRAME.sub("", failure.message).strip()[:LONGEST_TEXT]
     if "org.apache.spark.api.python.PythonException" in failure.classes:
         in_function = _SCRIPT_LINE.findall(failure.message)
-        last_words = failure.message.strip().rpartition("\n")[2][:LONGEST_TEXT]
+        last_words = _SQL_STATE.sub("", failure.message).strip().rpartition("\n")[2][:LONGEST_TEXT]
         return Problem(
             line=int(in_function[-1]) if in_function else line,
             message=f"Your Python function failed while Spark ran it. {last_words}",

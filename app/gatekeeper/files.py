@@ -29,7 +29,9 @@ _OPTIONS = frozenset(
     """.lower().split()
 )
 # The JVM loads a class of any other name.
-_CODECS = frozenset("none uncompressed bzip2 gzip lz4 lz4_raw snappy deflate zlib zstd".split())
+_CODECS = frozenset(
+    ["none", "uncompressed", "bzip2", "gzip", "lz4", "lz4_raw", "snappy", "deflate", "zlib", "zstd"]
+)
 # Hadoop expands braces that hold a slash, and drops backslashes, before it resolves `..`.
 _LEAVES_FOLDER = re.compile(r"^[/~]|\.\.|[\\:\x00]|\{[^}]*[/{]|_spark_metadata")
 _LONGEST_PATH = 1_000

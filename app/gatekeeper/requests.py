@@ -9,9 +9,10 @@ from app.gatekeeper.fields import ALLOWED_FIELDS, refusal_of
 from app.gatekeeper.files import FileSpace, check_format, check_options
 from app.gatekeeper.functions import check_function
 from app.gatekeeper.names import Name, as_view_name, parse_name
+from app.gatekeeper.parameters import check_parameter
 from app.gatekeeper.sql import Sql, vet_sql
 from app.gatekeeper.syntax import Parser
-from app.limits import LimitExceeded, Limits, Refused
+from app.limits import LimitExceeded, Limits, PlanProblem, Refused
 
 _CACHE_CALLS = ("cache_table", "uncache_table", "clear_cache")
 
@@ -47,12 +48,6 @@ class Findings:
     relation: proto.Relation | None = None  # the outermost one
 
 
-class RefusedAt(Refused):
-    def __init__(self, refused: Refused, plan_id: int) -> None:
-        super().__init__(str(refused), refused.hint)
-        self.plan_id = plan_id
-
-
 class _Walk:
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
@@ -81,9 +76,9 @@ class _Walk:
                 for item in value.values() if isinstance(value, MutableMapping) else value:
                     if not isinstance(item, str):
                         self.visit(item, depth + 1)
-        except Refused as refused:
-            if name == "Relation" and not isinstance(refused, RefusedAt):
-                raise RefusedAt(refused, message.common.plan_id) from None
+        except PlanProblem as problem:
+            if name == "Relation" and problem.plan_id is None:
+                problem.plan_id = message.common.plan_id
             raise
 
     def relation(self, relation: proto.Relation) -> None:
@@ -111,6 +106,8 @@ class _Walk:
 
     def sql(self, sql: proto.SQL) -> None:
         statement = self.gate.statement(sql.query)
+        for argument in (*sql.pos_arguments, *sql.named_arguments.values()):
+            check_parameter(argument)
         if self._command_pending:
             self._command_pending = False
             self.findings.command = statement
@@ -118,12 +115,12 @@ class _Walk:
             raise Refused("Only a query can be part of a plan.", "Run it with `spark.sql`.")
         self.findings.tied_to_session |= statement.hides_names
         self.findings.names.update(table.name for table in statement.tables)
-        sql.query = statement.with_view_names(self.gate.qualified_names)
+        sql.query = statement.for_spark(self.gate.qualified_names)
 
     def expression_string(self, string: proto.Expression.ExpressionString) -> None:
         sql = vet_sql(string.expression, self.gate.parse(string.expression, "singleExpression"))
         self.findings.tied_to_session |= sql.hides_names or bool(sql.tables)
-        string.expression = sql.with_view_names(self.gate.qualified_names)
+        string.expression = sql.for_spark(self.gate.qualified_names)
 
     def function(self, call: proto.Expression.UnresolvedFunction | proto.CallFunction) -> None:
         arguments = call.arguments

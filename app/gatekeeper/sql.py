@@ -26,10 +26,33 @@ DENIED_RULES = {
 # How an allowed statement starts. Each acts only on the run's private catalog.
 _STATEMENTS = tuple(
     tuple(start.split())
-    for start in """DESC, DESCRIBE, EXPLAIN, SHOW, USE, CACHE, UNCACHE, CLEAR CACHE, ANALYZE,
-    REFRESH TABLE, TRUNCATE TABLE, MSCK, REPAIR, DECLARE, DROP, SET TIME ZONE, SET VAR,
-    SET VARIABLE, ALTER VIEW, CREATE VIEW, CREATE TABLE, CREATE DATABASE, CREATE SCHEMA,
-    CREATE NAMESPACE, CREATE FUNCTION""".split(",")
+    for start in [
+        "DESC",
+        " DESCRIBE",
+        " EXPLAIN",
+        " SHOW",
+        " USE",
+        " CACHE",
+        " UNCACHE",
+        " CLEAR CACHE",
+        " ANALYZE",
+        "\n    REFRESH TABLE",
+        " TRUNCATE TABLE",
+        " MSCK",
+        " REPAIR",
+        " DECLARE",
+        " DROP",
+        " SET TIME ZONE",
+        " SET VAR",
+        "\n    SET VARIABLE",
+        " ALTER VIEW",
+        " CREATE VIEW",
+        " CREATE TABLE",
+        " CREATE DATABASE",
+        " CREATE SCHEMA",
+        "\n    CREATE NAMESPACE",
+        " CREATE FUNCTION",
+    ]
 )
 _MODIFIERS = ("OR", "REPLACE", "GLOBAL", "TEMP", "TEMPORARY")
 
@@ -46,13 +69,16 @@ class Sql:
     text: str
     effect: Literal["query", "command"]
     tables: tuple[TableReference, ...]
+    markers: tuple[tuple[int, int], ...]  # of parameters
     hides_names: bool  # IDENTIFIER(...) picks a name only when it runs
     creates: Name | None = None  # a view or table
     view_query: str | None = None  # what a new temp view selects
 
-    def with_view_names(self, qualified: Container[Name]) -> str:
+    def for_spark(self, qualified: Container[Name]) -> str:
         """The text, with these qualified names turned into the temp views that stand for them."""
-        edits = []
+        # Spark pastes values over markers. Spaces keep `-?` from becoming a comment, and `r?` a
+        # raw string, which would change the meaning of what has been vetted.
+        edits = [(edge, edge, " ") for span in self.markers for edge in span]
         for table in self.tables:
             if len(table.name) > 1 and table.name in qualified:
                 edits.append((*table.span, as_view_name(table.name)))
@@ -66,10 +92,12 @@ class Sql:
 
 def vet_sql(text: str, tree: Syntax) -> Sql:
     """Raises Refused. `tree` is a statement or an expression."""
-    tables = []
+    tables, markers = [], []
     hides_names = False
     for node in tree.walk():
-        if node.rule == TOKEN:
+        if node.rule == "namedParameterMarker" or node.text == "?":
+            markers.append(node.span())
+        elif node.rule == TOKEN:
             hides_names |= node.text.upper() == "IDENTIFIER"
         elif node.rule in DENIED_RULES:
             raise Refused(*DENIED_RULES[node.rule])
@@ -79,19 +107,19 @@ def vet_sql(text: str, tree: Syntax) -> Sql:
             check(node)
     top = tree.children[0]
     if tree.rule == "singleExpression" or _is_query(top):
-        return Sql(text, "query", tuple(tables), hides_names)
+        return Sql(text, "query", tuple(tables), tuple(markers), hides_names)
     start = _opening_words(top)
     if start[:2] not in (("CREATE", "VIEW"), ("CREATE", "TABLE")) or not tables:
-        return Sql(text, "command", tuple(tables), hides_names)
+        return Sql(text, "command", tuple(tables), tuple(markers), hides_names)
     name, keywords, query = tables.pop(0).name, top.keywords(), top.child("query")
     if query is None or not {"TEMP", "TEMPORARY"} & {*keywords}:
-        return Sql(text, "command", tuple(tables), hides_names, name)
+        return Sql(text, "command", tuple(tables), tuple(markers), hides_names, name)
     selects = text[slice(*query.span())]
     if columns := top.child("identifierCommentList"):
         names = (column.words()[0] for column in columns.children if column.rule != TOKEN)
         selects = f"SELECT * FROM ({selects}) AS renamed ({', '.join(names)})"
     name = ("global_temp", *name) if "GLOBAL" in keywords else name
-    return Sql(text, "command", tuple(tables), hides_names, name, selects)
+    return Sql(text, "command", tuple(tables), tuple(markers), hides_names, name, selects)
 
 
 def _is_query(statement: Syntax) -> bool:

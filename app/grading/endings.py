@@ -48,7 +48,9 @@ def bad_ending(
 
 def hidden_ending(execution: Execution) -> str:
     raised, failure = execution.finished.raised, execution.failure
-    name = errors.safe_name(failure.error_class if failure else raised and raised.exception)
+    name = errors.safe_name(
+        failure.error_class if failure else raised.exception if raised else None
+    )
     if failure or raised or execution.stop:
         return f"Your code raised {name} on this input."
     return "Your code left no DataFrame in `result` on this input."

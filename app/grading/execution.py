@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -34,6 +34,8 @@ class Task:
     profile: engine.Profile
     hidden: bool = False  # nobody will read its output, its steps or its errors
     cancel: threading.Event | None = None
+    # Called once the result has been evaluated, to ask the engine more about it.
+    follow_up: "Callable[[EngineClient, Execution], None] | None" = None
 
 
 @dataclass(slots=True)
@@ -106,6 +108,8 @@ class _Attempt:
             try:
                 self._run_script(sandbox)
                 self._examine_result()
+                if self._task.follow_up:
+                    self._task.follow_up(self._engine, execution)
             except LimitExceeded as limit:
                 execution.stop = limit
             except Refused as refused:
@@ -142,6 +146,7 @@ class _Attempt:
             source=_source(program),
             prelude=tuple(map(_source, program.prelude)),
             notebook=program.notebook,
+            silent=self._task.hidden,
             tables=tuple(table.name for table in case.tables),
             files=dict(case.files),
         )

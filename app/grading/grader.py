@@ -34,8 +34,8 @@ class Grader:
 
     def __init__(self, course: Course, runner: Runner) -> None:
         self._course = course
-        self._runner = runner
-        self._keys = AnswerKeys(runner)
+        self.runner = runner
+        self.keys = AnswerKeys(runner)
         self._started = threading.Event()
         self._closing = threading.Event()
         self._start_fault: PlatformFault | None = None
@@ -58,10 +58,8 @@ class Grader:
         cancel: threading.Event | None = None,
     ) -> Report:
         def work() -> Report:
-            case = (
-                self._keys.inputs(exercise, exercise.visible_case) if exercise else self._playground
-            )
-            execution = self._runner.execute(Task(program, [case], "default", cancel=cancel))
+            case = self.visible_inputs(exercise)
+            execution = self.runner.execute(Task(program, [case], "default", cancel=cancel))
             report = self._report(execution, program, needs_result=exercise is not None)
             output = execution.evaluation and execution.evaluation.output
             return (
@@ -82,16 +80,19 @@ class Grader:
     ) -> Report:
         return self._guarded(program, lambda: self._grade(exercise, program, labels, cancel))
 
+    def visible_inputs(self, exercise: Exercise | None) -> CaseInputs:
+        return self.keys.inputs(exercise, exercise.visible_case) if exercise else self._playground
+
     def prepare(self, exercise: Exercise) -> None:
         """Works out the expected rows now, rather than during the first Submit."""
-        self._keys.of(exercise)
+        self.keys.of(exercise)
 
     def _grade(
         self, exercise: Exercise, program: Program, labels: Labels, cancel: threading.Event | None
     ) -> Report:
-        key = self._keys.of(exercise)
+        key = self.keys.of(exercise)
         task = Task(program, key.inputs, "grading", cancel=cancel)
-        first = self._runner.execute(task)
+        first = self.runner.execute(task)
         report = self._report(first, program, needs_result=True)
         if report.verdict != "passed":
             return report
@@ -110,11 +111,11 @@ class Grader:
                 for step, label in zip(steps, given, strict=True)
             )
         cases = []
-        executions = per_case(self._runner, task, first)
+        executions = per_case(self.runner, task, first)
         for case, expected, execution in zip(
             (exercise.visible_case, *exercise.hidden_cases), key.expected, executions, strict=True
         ):
-            if limit := limit_of(execution, self._runner.limits):
+            if limit := limit_of(execution, self.runner.limits):
                 return report.model_copy(
                     update={"verdict": "limit", "error": over_limit(limit, None), "steps": ()}
                 )
@@ -135,7 +136,7 @@ class Grader:
         )
 
     def _report(self, execution: Execution, program: Program, *, needs_result: bool) -> Report:
-        ending = bad_ending(execution, program, self._runner.limits, needs_result=needs_result)
+        ending = bad_ending(execution, program, self.runner.limits, needs_result=needs_result)
         verdict, error = ending or ("passed", None)
         planned = execution.evaluation.steps if execution.evaluation else ()
         return Report(
@@ -150,7 +151,7 @@ class Grader:
 
     def _guarded(self, program: Program, work: Callable[[], Report]) -> Report:
         started = time.monotonic()
-        limits = self._runner.limits
+        limits = self.runner.limits
         try:
             if len(program.source.encode(errors="replace")) > limits.source_kb * 1024:
                 report = Report(
@@ -183,7 +184,7 @@ class Grader:
         try:
             for tries_left in reversed(range(3)):
                 try:
-                    with connect(self._runner.endpoint, tick):
+                    with connect(self.runner.endpoint, tick):
                         break
                 except PlatformFault:
                     if not tries_left:

@@ -6,7 +6,7 @@ partitioning of its input.
 
 from enum import Enum
 
-from app.connect.protos import proto
+from app.connect.protos import build, proto
 from app.plans.steps import is_step, operation
 from app.plans.tree import Node, call, literal, named
 
@@ -14,8 +14,9 @@ BOUNDARY = "boundary"  # what lies beneath this marker belongs to no step
 _METRICS = [named(literal(integer=1), "marker")]
 _UNKNOWN = call("rand")
 _STAND_INS = {
-    "filter": proto.Relation(filter={"condition": call(">", _UNKNOWN, literal(double=0.5))}),
-    "sort": proto.Relation(
+    "filter": build(proto.Relation, filter={"condition": call(">", _UNKNOWN, literal(double=0.5))}),
+    "sort": build(
+        proto.Relation,
         sort={
             "order": [
                 {
@@ -25,7 +26,7 @@ _STAND_INS = {
                 }
             ],
             "is_global": True,
-        }
+        },
     ),
 }
 

@@ -8,8 +8,22 @@ from app.plans.movement import Movement
 
 # Seeing only these, there is no need to plan a step again on scattered inputs.
 _ROW_BY_ROW = frozenset(
-    """Project Filter Generate Expand Union Sample Coalesce BatchEvalPython ArrowEvalPython
-    BroadcastExchange BroadcastHashJoin CartesianProduct BroadcastNestedLoopJoin Scan""".split()
+    [
+        "Project",
+        "Filter",
+        "Generate",
+        "Expand",
+        "Union",
+        "Sample",
+        "Coalesce",
+        "BatchEvalPython",
+        "ArrowEvalPython",
+        "BroadcastExchange",
+        "BroadcastHashJoin",
+        "CartesianProduct",
+        "BroadcastNestedLoopJoin",
+        "Scan",
+    ]
 )
 _MOVES_WITHOUT_EXCHANGE = {
     "TakeOrderedAndProject": Movement.SORT,

@@ -23,6 +23,7 @@ class Job(Message):
     source: Source
     prelude: tuple[Source, ...]
     notebook: bool
+    silent: bool = False  # nobody will read what it prints, so that counts against no limit
     tables: tuple[str, ...]
     files: dict[str, bytes]
 

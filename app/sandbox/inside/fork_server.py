@@ -22,10 +22,21 @@ from app.sandbox.inside.script import Interpreter
 from app.sandbox.protocol import JOB, Job, Ready, Source
 from app.wire import Channel
 
-_PRELOADED = """numpy.random pandas pyarrow.compute pyarrow.pandas_compat pyspark.testing
-    pyspark.sql.functions pyspark.sql.connect.functions pyspark.sql.connect.udf
-    pyspark.sql.connect.udtf pyspark.sql.connect.window pyspark.sql.connect.sql_formatter
-    pyspark.sql.connect.conf pyspark.sql.connect.catalog""".split()
+_PRELOADED = [
+    "numpy.random",
+    "pandas",
+    "pyarrow.compute",
+    "pyarrow.pandas_compat",
+    "pyspark.testing",
+    "pyspark.sql.functions",
+    "pyspark.sql.connect.functions",
+    "pyspark.sql.connect.udf",
+    "pyspark.sql.connect.udtf",
+    "pyspark.sql.connect.window",
+    "pyspark.sql.connect.sql_formatter",
+    "pyspark.sql.connect.conf",
+    "pyspark.sql.connect.catalog",
+]
 # Run once before any fork, for the imports and caches that PySpark sets up on first use.
 _REHEARSAL = """
 from pyspark.sql import Window, functions as F

@@ -6,7 +6,8 @@ import io
 import linecache
 import sys
 import traceback
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -40,6 +41,11 @@ class _CountedOutput(io.TextIOWrapper):
         return count
 
 
+class _Discarded(io.TextIOWrapper):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
 class Interpreter:
     """Made once in the fork server, and used once by each fork."""
 
@@ -71,7 +77,8 @@ class Interpreter:
         names.update(spark=self._spark, __file__=SCRIPT_NAME)
         try:
             self._run_prelude(job, names)
-            self._run(job.source, SCRIPT_NAME, names, job.notebook)
+            with self._silenced() if job.silent else nullcontext():
+                self._run(job.source, SCRIPT_NAME, names, job.notebook)
             result = names.get("result")
             ending: dict[str, Any] = {
                 "result_type": type(result).__name__[:100] if "result" in names else None,
@@ -87,16 +94,21 @@ class Interpreter:
             sys.stderr.flush()
         return Finished(**ending, sites=tuple(self._sites.named()))
 
-    def _run_prelude(self, job: Job, names: dict[str, Any]) -> None:
+    @contextmanager
+    def _silenced(self) -> Iterator[None]:
         self._silent = True
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        with redirect_stdout(_Discarded(io.BytesIO())), redirect_stderr(sys.stdout):
+            yield
+        self._silent = False
+
+    def _run_prelude(self, job: Job, names: dict[str, Any]) -> None:
+        with self._silenced():
             for number, source in enumerate(job.prelude, 1):
                 try:
                     self._run(source, f"block-{number}.py", names, notebook=False)
                 except Exception as error:
                     self._sites.statement = None
                     raise EarlierBlockFailed(f"{type(error).__name__}: {error}") from None
-        self._silent = False
         # What an earlier block called `result` is not this block's answer, unless it is used.
         if job.prelude and "result" not in job.source.text:
             names.pop("result", None)

@@ -7,6 +7,7 @@ from typing import Any
 import pyspark.errors.utils
 from pyspark import SparkContext
 from pyspark.errors import PySparkAttributeError
+from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession as ClassicSession
 from pyspark.sql.connect.dataframe import DataFrame
 from pyspark.sql.connect.plan import CachedRemoteRelation, LogicalPlan
@@ -26,7 +27,10 @@ def make_session(relay: Relay) -> SparkSession:
     # Each of these would otherwise cost a request to look up.
     spark.client._plan_compression_threshold = -1
     spark.client._plan_compression_algorithm = "NONE"
-    pyspark.errors.utils._enable_debugging_cache = True
+    vars(pyspark.errors.utils)["_enable_debugging_cache"] = True
+    # They repeat each error as JSON, with the client's own stack.
+    for name in ("DataFrameQueryContextLogger", "SQLQueryContextLogger"):
+        PySparkLogger.getLogger(name).disabled = True
 
     def get_or_create(builder: Any) -> SparkSession:
         SparkSession.builder.config(map=builder._options)._apply_options(spark)
@@ -70,4 +74,4 @@ def input_frame(spark: SparkSession, name: str) -> DataFrame:
 
 
 def plan_of(frame: DataFrame) -> bytes:
-    return frame._plan.plan(frame._session.client).SerializeToString()
+    return bytes(frame._plan.plan(frame._session.client).SerializeToString())

@@ -142,11 +142,10 @@ def _calls_by_end(tree: ast.Module) -> dict[tuple[int | None, int | None], _Expr
 
 
 def _code_from_name(text: str, call: ast.Call, name: ast.Attribute) -> str:
-    assert name.end_lineno and name.end_col_offset and call.end_lineno
     # Columns count bytes.
-    lines = _lines(text)[name.end_lineno - 1 : call.end_lineno]
+    lines = _lines(text)[(name.end_lineno or 1) - 1 : call.end_lineno]
     lines[-1] = lines[-1][: call.end_col_offset]
-    lines[0] = lines[0][name.end_col_offset - len(name.attr) :]
+    lines[0] = lines[0][(name.end_col_offset or 0) - len(name.attr) :]
     return b"\n".join(lines).decode()
 
 
