@@ -2,6 +2,8 @@
 
 import typer
 
+from app.cli.bench import bench
+from app.cli.doctor import doctor
 from app.cli.engine import engine
 from app.cli.scripts import grade, run
 from app.cli.serve import serve
@@ -12,5 +14,5 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, grade, engine):
+for command in (serve, run, grade, engine, doctor, bench):
     cli.command()(command)
