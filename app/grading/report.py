@@ -49,6 +49,59 @@ class Step(_Frozen):
         return self.label in self.accepted
 
 
+class TextPart(_Frozen):
+    """A stretch of a cell. Where `invisible` is set, `text` is a stand-in, such as "␣" or "↵"."""
+
+    text: str
+    invisible: str | None = None  # the name of what it stands for: "space", "no-break space"
+
+
+class DiffCell(_Frozen):
+    text: str | None  # ready to print, with the stand-ins in place; None is a null
+    differs: bool = False  # from the same cell of the row it is paired with
+    parts: tuple[TextPart, ...] = ()  # `text` in stretches, only when it holds a stand-in
+
+
+class DiffRow(_Frozen):
+    """Cells follow `TableDiff.columns`. A changed row has both sides, and the others have one."""
+
+    status: Literal["changed", "missing", "extra"]
+    expected: tuple[DiffCell, ...] | None = None  # None in an extra row
+    actual: tuple[DiffCell, ...] | None = None  # None in a missing row
+
+
+class TableDiff(_Frozen):
+    """The rows that differ, paired by key: changed rows first, then missing, then extra."""
+
+    columns: tuple[ColumnView, ...]
+    key: tuple[str, ...] = ()  # the columns that paired the rows; empty when none could
+    rows: tuple[DiffRow, ...] = ()  # only the first few; the counts below cover all
+    changed: int = 0
+    missing: int = 0
+    extra: int = 0
+    same: int = 0  # rows that are right, which are not listed
+    pattern: str | None = None  # a sentence, with `names` in backticks, when there is one
+
+
+class NamedTable(_Frozen):
+    name: str
+    table: TableView
+
+
+class Counterexample(_Frozen):
+    """A few input rows on which the answer is wrong. Only for an exercise marked open."""
+
+    case_id: str  # the hidden case that it was cut from
+    description: str  # of that case
+    inputs: tuple[NamedTable, ...]  # every input table, even an empty one
+    expected: TableView
+    actual: TableView | None = None  # None when the learner's code raised: see `error`
+    error: Problem | None = None
+    message: str | None = None  # how the two outputs differ
+    diff: TableDiff | None = None
+    minimal: bool = False  # no single row can go; False when shrinking ran out of time
+
+
 class CaseResult(_Frozen):
     id: str
     description: str
@@ -57,6 +110,7 @@ class CaseResult(_Frozen):
     message: str | None = None
     missing: TableView | None = None
     extra: TableView | None = None
+    diff: TableDiff | None = None  # `missing` and `extra`, paired; None unless rows differ
 
 
 class Report(_Frozen):
@@ -71,6 +125,7 @@ class Report(_Frozen):
     steps: tuple[Step, ...] = ()
     steps_changed: bool = False  # the labels were for other steps, so nothing was graded
     cases: tuple[CaseResult, ...] = ()
+    counterexample: Counterexample | None = None  # when only hidden cases fail
     displays: tuple[Display, ...] = ()
     result: TableView | None = None
     files: tuple[str, ...] = ()  # written through Spark
