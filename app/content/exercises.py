@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import get_args
 
 import pyarrow as pa
 
@@ -16,27 +17,41 @@ from app.content.datasets import (
     read_python,
 )
 from app.content.folder import CourseFolder, TomlFile
-from app.content.markdown import parse_document, render
-from app.content.models import Case, Comparison, Exercise, Generator, Language, OrderKey
+from app.content.markdown import parse_document, parse_text, render_nodes
+from app.content.models import (
+    Case,
+    Comparison,
+    Exercise,
+    Generator,
+    Language,
+    OrderKey,
+    Requirement,
+    Rule,
+    WrongAnswer,
+)
 from app.content.problems import suggestion
 from app.content.schemas import ID_PATTERN, CaseSpec, ComparisonSpec, ExerciseSpec
 from app.content.toml_lines import KeyPath
 
 VISIBLE_CASE_ID = "visible"
-_SUFFIXES: dict[Language, str] = {"python": ".py", "sql": ".sql"}
+MIN_HIDDEN_CASES = 3
+SUFFIXES: dict[Language, str] = {"python": ".py", "sql": ".sql"}
 
 
 def load_exercise(folder: CourseFolder, directory: Path, shared: Datasets) -> Exercise | None:
     settings = directory / "exercise.toml"
     if not re.fullmatch(ID_PATTERN, directory.name):
         folder.report(settings, 1, "Name the folder with lower-case letters, digits and hyphens.")
-    task_html = _task(folder, directory / "task.md")
-    starters, solutions = _programs(folder, directory)
+    task_html = render_nodes(parse_document(folder, directory / "task.md"))
     known = shared | load_datasets(folder, directory / "datasets")
     file = folder.read_toml(settings, ExerciseSpec)
     if file is None:
         return None
     spec = file.spec
+    starters, solutions = _programs(folder, directory, given=spec.kind == "classify")
+    requirements = _requirements(spec)
+    wrong_answers = _wrong_answers(file)
+    _check_marks(file, planned=bool(requirements))
     for index, name in enumerate(spec.tables):
         if name not in known:
             file.report(
@@ -54,7 +69,7 @@ def load_exercise(folder: CourseFolder, directory: Path, shared: Datasets) -> Ex
     tables = tuple(dataset.table for dataset in datasets.values())
     return Exercise(
         id=directory.name,
-        version=_digest((spec, task_html, starters, solutions, tables), cases),
+        version=_digest((spec, task_html, starters, solutions, tables, wrong_answers), cases),
         title=spec.title,
         task_html=task_html,
         starters=starters,
@@ -64,22 +79,80 @@ def load_exercise(folder: CourseFolder, directory: Path, shared: Datasets) -> Ex
         hidden_cases=tuple(cases[1:]),
         comparison=_comparison(spec.comparison),
         labelled=spec.labelled,
-        label_weight=spec.label_weight,
+        label_weight=1 if spec.kind == "classify" else spec.label_weight,
         open=spec.open,
+        kind=spec.kind,
+        hints=tuple(_html(file, ("hints", index), hint) for index, hint in enumerate(spec.hints)),
+        explanation_html=_html(file, ("explanation",), spec.explanation),
+        wrong_answers=wrong_answers,
+        requirements=requirements,
+        plan_weight=spec.plan_weight if requirements else 0,
     )
 
 
-def _task(folder: CourseFolder, path: Path) -> str:
-    return render(token for node in parse_document(folder, path) for token in node.to_tokens())
+def _html(file: TomlFile[ExerciseSpec], key: KeyPath, markdown: str) -> str:
+    return render_nodes(
+        parse_text(file.folder, file.path, markdown, lambda _, message: file.report(key, message))
+    )
+
+
+def _requirements(spec: ExerciseSpec) -> tuple[Requirement, ...]:
+    settings = spec.plan.model_dump(exclude_defaults=True)
+    return tuple(
+        Requirement(rule, None if settings[rule] is True else settings[rule])
+        for rule in get_args(Rule)
+        if rule in settings
+    )
+
+
+def _check_marks(file: TomlFile[ExerciseSpec], *, planned: bool) -> None:
+    """What each kind of exercise needs in order to be marked."""
+    spec = file.spec
+    if spec.kind == "classify":
+        if not spec.labelled or planned or spec.wrong:
+            file.report(
+                ("kind",),
+                "A `classify` exercise marks labels alone, so it takes no `plan`, "
+                "`wrong` or `labelled = false`.",
+            )
+        return
+    if len(spec.hidden) < MIN_HIDDEN_CASES:
+        file.report(("hidden",), f"An exercise needs {MIN_HIDDEN_CASES} or more `hidden` cases.")
+    if spec.kind == "cheaper" and not planned:
+        file.report(("kind",), "A `cheaper` exercise needs a `plan`, to say what cheaper means.")
+    if not planned and "plan_weight" in spec.model_fields_set:
+        file.report(("plan_weight",), "`plan_weight` needs a `plan` with a requirement in it.")
+    if planned and spec.labelled and spec.plan_weight + spec.label_weight >= 1:
+        file.report(("plan_weight",), "The labels and the plan leave no marks for the output.")
+
+
+def _wrong_answers(file: TomlFile[ExerciseSpec]) -> tuple[WrongAnswer, ...]:
+    languages = {suffix: language for language, suffix in SUFFIXES.items()}
+    answers: dict[str, WrongAnswer] = {}
+    for index, spec in enumerate(file.spec.wrong):
+        key = ("wrong", index, "file")
+        if (path := file.locate(key, spec.file)) is None:
+            continue
+        if path.suffix not in languages:
+            file.report(key, "A wrong answer is a .py or .sql file.")
+        elif path.stem in answers:
+            file.report(key, f"Another wrong answer is already called `{path.stem}`.")
+        else:
+            source = file.folder.read_text(path) or ""
+            message = " ".join(spec.message.split())
+            answers[path.stem] = WrongAnswer(path.stem, languages[path.suffix], source, message)
+    return tuple(answers.values())
 
 
 def _programs(
-    folder: CourseFolder, directory: Path
+    folder: CourseFolder, directory: Path, *, given: bool
 ) -> tuple[dict[Language, str], dict[Language, str]]:
     starters: dict[Language, str] = {}
     solutions: dict[Language, str] = {}
-    for language, suffix in _SUFFIXES.items():
-        starter, solution = directory / f"starter{suffix}", directory / f"solution{suffix}"
+    for language, suffix in SUFFIXES.items():
+        starter = directory / f"starter{suffix}"
+        # A pipeline that is given to be classified is its own solution.
+        solution = starter if given else directory / f"solution{suffix}"
         if starter.exists() or solution.exists():
             # A starter may be broken on purpose, so only the solution has to compile.
             starters[language] = folder.read_text(starter) or ""
@@ -88,9 +161,8 @@ def _programs(
             )
             solutions[language] = source or ""
     if not solutions:
-        folder.report(
-            directory / "solution.py", 1, "An exercise needs solution.py or solution.sql."
-        )
+        name = "starter" if given else "solution"
+        folder.report(directory / f"{name}.py", 1, f"An exercise needs {name}.py or {name}.sql.")
     return starters, solutions
 
 
@@ -109,7 +181,8 @@ def _case(
             rows[name] = load_rows(file, place, source, schema, visible=key == ("visible",))
         elif name not in file.spec.tables:
             file.report(place, f"`{name}` is not in `tables`.{suggestion(name, file.spec.tables)}")
-    return Case(case_id, spec.description, rows, load_files(file, (*key, "files"), spec.files))
+    files = load_files(file, (*key, "files"), spec.files)
+    return Case(case_id, spec.description, rows, files, spec.weight)
 
 
 def _comparison(spec: ComparisonSpec) -> Comparison:

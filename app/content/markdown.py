@@ -1,8 +1,8 @@
 """Authored Markdown as safe HTML, with no inline styles or scripts."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ from pygments.util import ClassNotFound
 
 from app.content.folder import CourseFolder
 from app.content.schemas import ID_PATTERN
+
+Report = Callable[[int, str], None]  # takes a line and a message
 
 CONTAINER = "container_block"
 LESSON_FILE = re.compile(rf"(?P<number>\d+)-(?P<id>{ID_PATTERN})\.md")
@@ -79,23 +81,31 @@ def line_number(node: SyntaxTreeNode) -> int:
 
 def parse_document(folder: CourseFolder, path: Path) -> list[SyntaxTreeNode]:
     """The top-level blocks of a file, with links to course files turned into page addresses."""
-    text = folder.read_text(path) or ""
+    return parse_text(folder, path, folder.read_text(path) or "", partial(folder.report, path))
+
+
+def render_nodes(nodes: Iterable[SyntaxTreeNode]) -> str:
+    return render(token for node in nodes for token in node.to_tokens())
+
+
+def parse_text(folder: CourseFolder, path: Path, text: str, report: Report) -> list[SyntaxTreeNode]:
+    """The same, for Markdown that stands in the file at `path`."""
     lines = text.split("\n")
     root = SyntaxTreeNode(_PARSER.parse(text))
     for node in root.walk(include_self=False):
         if node.type == CONTAINER and not _is_closed(node, lines):
-            folder.report(path, line_number(node), "This `:::` block is never closed with `:::`.")
+            report(line_number(node), "This `:::` block is never closed with `:::`.")
         elif node.type == CONTAINER and node.parent is not root:
             # It would be shown as prose, answers included.
-            folder.report(path, line_number(node), "A check cannot be inside another block.")
+            report(line_number(node), "A check cannot be inside another block.")
         elif node.type == "fence" and not _is_fence_closed(node):
-            folder.report(path, line_number(node), f"This code is never closed with {node.markup}.")
+            report(line_number(node), f"This code is never closed with {node.markup}.")
         elif node.type == "inline":
             if node.content.startswith(":::") or "\n:::" in node.content:
-                folder.report(path, line_number(node), "This `:::` closes no block.")
+                report(line_number(node), "This `:::` closes no block.")
             for link in node.walk():
                 if link.type == "link":
-                    _point_at_page(folder, path, line_number(node), link)
+                    _point_at_page(folder, path, link, partial(report, line_number(node)))
     return root.children
 
 
@@ -113,7 +123,9 @@ def _is_fence_closed(fence: SyntaxTreeNode) -> bool:
     )
 
 
-def _point_at_page(folder: CourseFolder, path: Path, line: int, link: SyntaxTreeNode) -> None:
+def _point_at_page(
+    folder: CourseFolder, path: Path, link: SyntaxTreeNode, report: Callable[[str], None]
+) -> None:
     """Authors link to files, which works on GitHub too."""
     address = urlsplit(str(link.attrs["href"]))
     if address.scheme or not address.path or address.path.startswith("/"):
@@ -128,6 +140,6 @@ def _point_at_page(folder: CourseFolder, path: Path, line: int, link: SyntaxTree
         case ("exercises", exercise_id) | ("exercises", exercise_id, "task.md"):
             page = f"/exercises/{exercise_id}"
         case _:
-            folder.report(path, line, f"The link `{address.path}` leads to no lesson or exercise.")
+            report(f"The link `{address.path}` leads to no lesson or exercise.")
             return
     link.attrs["href"] = page + (f"#{address.fragment}" if address.fragment else "")

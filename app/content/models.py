@@ -9,6 +9,16 @@ import pyarrow as pa
 
 Language = Literal["python", "sql"]
 Kind = Literal["narrow", "wide"]
+ExerciseKind = Literal["write", "fix", "cheaper", "classify"]
+Rule = Literal[
+    "max_shuffles",
+    "broadcast_join",
+    "no_python_udf",
+    "no_collect",
+    "no_cartesian_product",
+    "no_unpartitioned_window",
+    "filter_reaches_scan",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +50,7 @@ class Case:
     description: str
     rows: Mapping[str, pa.Table | Generator]  # by table name; never generated in a visible case
     files: Mapping[str, bytes] = field(default_factory=dict)  # by relative path
+    weight: float = 1  # its share of the output marks, relative to the other cases
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +71,24 @@ class Comparison:
     unordered_arrays: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    """Something that must be true of how an answer runs."""
+
+    rule: Rule
+    most: int | None = None  # for `max_shuffles`
+
+
+@dataclass(frozen=True, slots=True)
+class WrongAnswer:
+    """A typical mistake, and what to tell a learner whose answer behaves like it."""
+
+    id: str
+    language: Language
+    source: str
+    message: str  # plain text, with `code` in backticks
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Exercise:
     id: str
@@ -75,6 +104,12 @@ class Exercise:
     labelled: bool = True
     label_weight: float = 0.3
     open: bool = False
+    kind: ExerciseKind = "write"  # in `classify` the starter is given, and only labels earn marks
+    hints: tuple[str, ...] = ()  # HTML, from a nudge to nearly the answer
+    explanation_html: str = ""  # of the model solution
+    wrong_answers: tuple[WrongAnswer, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
+    plan_weight: float = 0  # the output earns what the labels and the plan leave
 
 
 @dataclass(frozen=True, slots=True)

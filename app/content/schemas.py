@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from app.content.ddl import parse_type
+from app.content.models import ExerciseKind
 
 ID_PATTERN = r"[a-z0-9]+(?:-[a-z0-9]+)*"
 NAME_PATTERN = r"[a-z][a-z0-9_]*"
@@ -63,6 +64,7 @@ class CaseSpec(Spec):
     description: Text = "The rows shown with the task"
     rows: dict[str, RowsSpec] = Field(default_factory=dict)
     files: Text | None = None
+    weight: float = Field(1, gt=0, le=1000)
 
 
 class HiddenCaseSpec(CaseSpec):
@@ -84,15 +86,36 @@ class ComparisonSpec(Spec):
     unordered_arrays: list[Text] = Field(default_factory=list)
 
 
+class PlanSpec(Spec):
+    max_shuffles: int | None = Field(None, ge=0)
+    broadcast_join: bool = False
+    no_python_udf: bool = False
+    no_collect: bool = False
+    no_cartesian_product: bool = False
+    no_unpartitioned_window: bool = False
+    filter_reaches_scan: bool = False
+
+
+class WrongAnswerSpec(Spec):
+    file: Text
+    message: Text
+
+
 class ExerciseSpec(Spec):
     title: Text
+    kind: ExerciseKind = "write"
     tables: list[Text]
     open: bool = False
     labelled: bool = True
     label_weight: float = Field(0.3, ge=0, lt=1)
+    plan_weight: float = Field(0.3, ge=0, lt=1)
+    hints: list[Text] = Field(default_factory=list)
+    explanation: str = ""
+    plan: PlanSpec = PlanSpec()
+    wrong: list[WrongAnswerSpec] = Field(default_factory=list)
     comparison: ComparisonSpec = ComparisonSpec()
     visible: CaseSpec = CaseSpec()
-    hidden: list[HiddenCaseSpec] = Field(min_length=3)
+    hidden: list[HiddenCaseSpec] = Field(default_factory=list)
 
 
 class CourseSpec(Spec):
