@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -18,10 +18,11 @@ from app.grading.answers import AnswerKeys, per_case
 from app.grading.endings import bad_ending, limit_of
 from app.grading.execution import Execution, Runner, Task, preview
 from app.grading.inputs import CaseInputs, case_inputs
-from app.grading.marking import judge_case, score
+from app.grading.marking import judge_case, with_labels, with_marks
 from app.grading.program import Program
 from app.grading.report import Report
-from app.grading.steps import Labels, labels_for, name_steps
+from app.grading.steps import Labels, name_steps
+from app.grading.tutor import Submission, Tutor
 from app.grading.warm_up import warm_up_programs
 from app.limits import Cancelled, LimitExceeded, PlatformFault
 from app.settings import Settings
@@ -36,6 +37,7 @@ class Grader:
         self._course = course
         self.runner = runner
         self.keys = AnswerKeys(runner)
+        self._tutor = Tutor(runner)
         self._started = threading.Event()
         self._closing = threading.Event()
         self._start_fault: PlatformFault | None = None
@@ -94,46 +96,35 @@ class Grader:
         task = Task(program, key.inputs, "grading", cancel=cancel)
         first = self.runner.execute(task)
         report = self._report(first, program, needs_result=True)
-        if report.verdict != "passed":
-            return report
-        steps, warnings = report.steps, report.warnings
-        given = labels_for(steps, labels) if exercise.labelled else ()
-        if given is None and isinstance(labels, Mapping):
-            return report.model_copy(
-                update={"verdict": "failed", "steps_changed": True}
-            ).without_kinds()
-        if given is None:
-            message = f"The pipeline has {len(steps)} steps, but {len(labels)} labels were given."
-            warnings += (Problem(message=message, hint="Give one label for each step, in order."),)
-        elif exercise.labelled:
-            steps = tuple(
-                step.model_copy(update={"label": label})
-                for step, label in zip(steps, given, strict=True)
+        executions = [first]
+        if report.verdict == "passed":
+            report = with_labels(report, exercise, labels)
+        if report.verdict == "passed":
+            executions = self._each_case(task, first)
+            if limit := limit_of(executions[-1], self.runner.limits):
+                stopped = {"verdict": "limit", "error": over_limit(limit, None), "steps": ()}
+                return report.model_copy(update=stopped)
+            cases = zip(
+                (exercise.visible_case, *exercise.hidden_cases),
+                key.expected,
+                executions,
+                strict=True,
             )
-        cases = []
-        executions = per_case(self.runner, task, first)
-        for case, expected, execution in zip(
-            (exercise.visible_case, *exercise.hidden_cases), key.expected, executions, strict=True
-        ):
-            if limit := limit_of(execution, self.runner.limits):
-                return report.model_copy(
-                    update={"verdict": "limit", "error": over_limit(limit, None), "steps": ()}
-                )
-            cases.append(judge_case(exercise, case, expected, execution))
-        output_ok = all(case.passed for case in cases)
-        labels_ok = not exercise.labelled or (
-            given is not None and all(step.labelled_right for step in steps)
-        )
-        return report.model_copy(
-            update={
-                "verdict": "passed" if output_ok and labels_ok else "failed",
-                "output_ok": output_ok,
-                "score": score(exercise, cases, steps),
-                "steps": steps,
-                "cases": tuple(cases),
-                "warnings": warnings,
-            }
-        )
+            judged = [judge_case(exercise, *case) for case in cases]
+            report = with_marks(report, exercise, judged, labels)
+        if report.verdict == "error" or (report.cases and not report.output_ok):
+            submission = Submission(exercise, key, program, executions, cancel)
+            return self._tutor.explain(submission, report)
+        return report
+
+    def _each_case(self, task: Task, first: Execution) -> list[Execution]:
+        """Stops at the first that goes over a limit."""
+        executions = []
+        for execution in per_case(self.runner, task, first):
+            executions.append(execution)
+            if limit_of(execution, self.runner.limits):
+                break
+        return executions
 
     def _report(self, execution: Execution, program: Program, *, needs_result: bool) -> Report:
         ending = bad_ending(execution, program, self.runner.limits, needs_result=needs_result)

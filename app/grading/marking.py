@@ -1,15 +1,17 @@
 """Judge each case and each label, and add up the score."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
 from app.content.models import Case, Exercise
+from app.feedback.problem import Problem
 from app.grading.answers import result_of
 from app.grading.compare import compare_tables
 from app.grading.endings import hidden_ending
 from app.grading.execution import Execution
-from app.grading.report import CaseResult, Step
+from app.grading.report import CaseResult, Report, Step
+from app.grading.steps import Labels, labels_for
 from app.grading.views import table_view
 
 _DIFFERING_ROWS_SHOWN = 20
@@ -33,6 +35,44 @@ def judge_case(
         name: table_view(table, _DIFFERING_ROWS_SHOWN) for name, table in rows.items() if table
     }
     return passed.model_copy(update={"passed": False, "message": difference.message, **shown})
+
+
+def with_labels(report: Report, exercise: Exercise, labels: Labels) -> Report:
+    """Puts each label on its step. Labels that were given for other steps end the grading."""
+    if not exercise.labelled:
+        return report
+    steps = report.steps
+    given = labels_for(steps, labels)
+    if given is None and isinstance(labels, Mapping):
+        changed = report.model_copy(update={"verdict": "failed", "steps_changed": True})
+        return changed.without_kinds()
+    if given is None:
+        miscount = Problem(
+            message=f"The pipeline has {len(steps)} steps, but {len(labels)} labels were given.",
+            hint="Give one label for each step, in order.",
+        )
+        return report.model_copy(update={"warnings": (*report.warnings, miscount)})
+    labelled = zip(steps, given, strict=True)
+    steps = tuple(step.model_copy(update={"label": label}) for step, label in labelled)
+    return report.model_copy(update={"steps": steps})
+
+
+def with_marks(
+    report: Report, exercise: Exercise, cases: Sequence[CaseResult], labels: Labels
+) -> Report:
+    output_ok = all(case.passed for case in cases)
+    labels_ok = not exercise.labelled or (
+        labels_for(report.steps, labels) is not None
+        and all(step.labelled_right for step in report.steps)
+    )
+    return report.model_copy(
+        update={
+            "verdict": "passed" if output_ok and labels_ok else "failed",
+            "output_ok": output_ok,
+            "score": score(exercise, cases, report.steps),
+            "cases": tuple(cases),
+        }
+    )
 
 
 def score(exercise: Exercise, cases: Sequence[CaseResult], steps: Sequence[Step]) -> float:
