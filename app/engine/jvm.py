@@ -53,7 +53,7 @@ class Jvm:
 
     def _start_spark(self, token: str) -> None:
         # More slots than cores, so that one run's endless tasks leave room for the others.
-        slots = max(8, 2 * len(os.sched_getaffinity(0)))
+        slots = max(32, 4 * len(os.sched_getaffinity(0)))
         conf = self.java("org.apache.spark.SparkConf")(False)
         for key, value in server_settings(self.folder, token, slots).items():
             conf.set(key, value)

@@ -4,12 +4,10 @@ import logging
 import signal
 import subprocess
 import threading
-import time
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 from app.engine.errors import JvmLost, SparkError
+from app.engine.health import Health
 from app.engine.jvm import Jvm
 from app.engine.jvm_process import start_jvm
 from app.engine.spark import Spark
@@ -18,9 +16,7 @@ from app.settings import Settings
 from app.workdir import private_folder
 
 _log = logging.getLogger(__name__)
-_CHECK_EVERY_SECONDS = 1.0
-_PROBE_EVERY_CHECKS = 10
-_ABANDONED_FOR_CHECKS = 3
+_WATCH_SECONDS = 0.1
 _RETRY_START_SECONDS = 5.0
 
 
@@ -90,44 +86,9 @@ class Supervisor:
 
     def _watch(self, spark: Spark) -> None:
         """Returns when the JVM should be replaced."""
-        health = _Health(spark)
-        patience = 2 * self._settings.limits.wall_seconds + 10
-        with ThreadPoolExecutor(1) as checker:
-            check: Future[bool] = checker.submit(lambda: True)
-            started = time.monotonic()
-            while not self._stopping.is_set():
-                with suppress(subprocess.TimeoutExpired):
-                    spark.jvm.process.wait(_CHECK_EVERY_SECONDS)
-                    break
-                if not check.done():
-                    if time.monotonic() - started > patience:
-                        break
-                elif error := check.exception():
-                    _log.warning("Spark failed its health check: %r", error)
-                    break
-                elif not check.result():
-                    break
-                else:
-                    check, started = checker.submit(health.check), time.monotonic()
-            spark.jvm.kill()
+        health = Health(spark, patience=2 * self._settings.limits.wall_seconds + 20)
+        while spark.jvm.process.poll() is None and health.sound:
+            if self._stopping.wait(_WATCH_SECONDS):
+                return
         if not self._stopping.is_set():
             _log.warning("Spark died or stuck, and is being replaced.")
-
-
-class _Health:
-    def __init__(self, spark: Spark) -> None:
-        self._spark = spark
-        self._checks = 0
-        self._abandoned_since: dict[int, int] = {}
-
-    def check(self) -> bool:
-        self._checks += 1
-        # A task inside a regular expression ignores its interrupt, and holds a core for ever.
-        self._abandoned_since = {
-            task: self._abandoned_since.get(task, self._checks)
-            for task in self._spark.jvm.abandoned_tasks()
-        }
-        if self._checks % _PROBE_EVERY_CHECKS == 0:
-            self._spark.probe()
-        oldest = min(self._abandoned_since.values(), default=self._checks)
-        return self._checks - oldest < _ABANDONED_FOR_CHECKS

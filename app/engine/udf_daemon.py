@@ -11,6 +11,7 @@ import signal
 import socket
 import struct
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -60,6 +61,7 @@ class _Daemon:
         self._grants = python_grants()
         self._workers: list[_Worker] = []
         self._poll = select.poll()
+        self._next_check = 0.0
 
     def serve(self, listener: socket.socket) -> None:
         self._poll.register(0, select.POLLIN)
@@ -73,11 +75,28 @@ class _Daemon:
                 (unwanted,) = _INT.unpack(request)
             for worker in list(self._workers):
                 finished = worker.pidfd in ready or worker.connection.fileno() in ready
-                threads = psutil.Process(worker.pid).num_threads()
-                if finished or worker.pid == unwanted or threads > self._limits.threads:
+                if finished or worker.pid == unwanted:
                     self._end(worker)
+            if time.monotonic() > self._next_check:
+                self._check_limits()
             if listener.fileno() in ready:
                 self._start(listener.accept()[0])
+
+    def _check_limits(self) -> None:
+        self._next_check = time.monotonic() + _WATCH_MILLISECONDS / 1000
+        inherited = psutil.Process().memory_info().rss
+        taken = {}
+        for worker in list(self._workers):
+            process = psutil.Process(worker.pid)
+            if process.num_threads() > self._limits.threads:
+                self._end(worker)
+            else:
+                taken[worker] = max(process.memory_info().rss - inherited, 0)
+        # Each has a limit of its own, but a query can run many at once.
+        while sum(taken.values()) > 2 * self._limits.memory_mb * 2**20:
+            greediest = max(taken, key=taken.__getitem__)
+            self._end(greediest)
+            del taken[greediest]
 
     def _start(self, connection: socket.socket) -> None:
         daemon = os.getpid()

@@ -27,17 +27,21 @@ class _Watched:
     connection: socket.socket
     spill_before: int | None = None
     stopped_at: float | None = None
+    interrupted: bool = False
 
 
 class Watchdog:
     def __init__(self) -> None:
         self._watched: set[_Watched] = set()
         self._lock = threading.Lock()
+        self._troubled_until = 0.0
         threading.Thread(target=self._patrol, name="watchdog", daemon=True).start()
 
     @contextmanager
     def watching(self, lease: Lease, spark: Spark, connection: socket.socket) -> Iterator[None]:
         watched = _Watched(lease, spark, connection)
+        # The tasks of a run that was just stopped may still be holding the cores.
+        lease.had_company = time.monotonic() < self._troubled_until
         with self._lock:
             for other in self._watched:
                 other.lease.had_company = lease.had_company = True
@@ -47,6 +51,8 @@ class Watchdog:
         finally:
             with self._lock:
                 self._watched.remove(watched)
+            if watched.interrupted and spark.jvm.process.poll() is None:
+                self._troubled_until = time.monotonic() + _GRACE_SECONDS
 
     def _patrol(self) -> None:
         while True:
@@ -71,6 +77,7 @@ def _check(watched: _Watched) -> None:
     if watched.stopped_at is not None or _hung_up(watched.connection):
         # Again on each tick, since one request may start several queries.
         lease.interrupt()
+        watched.interrupted = True
     if watched.stopped_at is not None and now > watched.stopped_at + _GRACE_SECONDS:
         watched.spark.jvm.kill()
 

@@ -1,5 +1,7 @@
 import socket
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from app.grading.grader import open_grader
@@ -28,9 +30,25 @@ TIGHT = Limits(
 @pytest.fixture(scope="package")
 def tight_grader(course):
     """Its own Spark, with limits that are quick to reach. Tests may kill its processes."""
-    with open_grader(Settings(limits=TIGHT), course) as grader:
+    with open_grader(Settings(limits=TIGHT, engine_address=None), course) as grader:
         grader.wait_ready()
         yield grader
+
+
+@pytest.fixture
+def tight_processes(tight_grader):
+    """Lists the processes that this grader started, and no others."""
+
+    def listing():
+        runner = tight_grader.runner
+        found = []
+        for child in (runner.endpoint._process, runner.sandboxes._server):
+            with suppress(psutil.NoSuchProcess):
+                root = psutil.Process(child.pid)
+                found += [root, *root.children(recursive=True)]
+        return found
+
+    return listing
 
 
 @pytest.fixture

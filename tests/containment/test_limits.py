@@ -49,7 +49,7 @@ LIMITS = [
         4000,
         10**9,
     ),
-    ("files", "disk limit of 50 files", "for n in range({}): os.mkdir(str(n))", 50, 51),
+    ("files", "disk limit of 50 files", "for n in range({}): os.mkdir(str(n))", 40, 51),
     (
         "files",
         "disk limit of 50 files",

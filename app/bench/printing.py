@@ -1,0 +1,26 @@
+"""The bench's figures in a terminal."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from app.bench.figures import Figures
+
+
+def print_figures(figures: Figures) -> None:
+    table = Table("", box=box.SIMPLE_HEAD)
+    for title in ("n", "p50 ms", "p95 ms", "stock p50", "stock p95", "p50 ratio", "p95 ratio"):
+        table.add_column(title, justify="right")
+    for row in figures.rows:
+        ours, stock = row.ours, row.stock
+        cells = [str(ours.count), f"{ours.p50_ms:,.0f}", f"{ours.p95_ms:,.0f}"]
+        if stock:
+            cells += (f"{stock.p50_ms:,.0f}", f"{stock.p95_ms:,.0f}")
+            cells += (f"{stock.p50_ms / ours.p50_ms:.1f}", f"{stock.p95_ms / ours.p95_ms:.1f}")
+        table.add_row(row.name, *cells)
+    console = Console(highlight=False, width=120)
+    console.print(table)
+    for name, amount in figures.facts.items():
+        console.print(
+            f"{name}: {amount:,.0f}" if amount >= 100 else f"{name}: {amount:.1f}", markup=False
+        )

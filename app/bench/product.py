@@ -1,0 +1,69 @@
+"""The product as a user starts it, reached over HTTP."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import httpx
+import psutil
+
+from app.limits import PlatformFault
+
+COMMAND = (sys.executable, "-c", "from app.cli.main import cli; cli()")
+
+
+class Product:
+    def __init__(self, process: "subprocess.Popen[str]", client: httpx.Client) -> None:
+        self.process = process
+        self.client = client
+
+    def wait_until_ready(self) -> None:
+        while not (status := self.client.get("/api/status?wait=60").json())["ready"]:
+            if status["failed"]:
+                raise PlatformFault("Spark could not start.")
+
+    def ask(self, path: str, **body: object) -> dict[str, Any]:
+        """Posts a job, and gives its finished report."""
+        job = self.client.post(f"/api{path}?wait=120", json=body).raise_for_status().json()
+        if job["state"] != "done":
+            raise PlatformFault(f"A job did not finish: {job}")
+        report: dict[str, Any] = job.get("report") or job
+        return report
+
+    def processes(self) -> list[psutil.Process]:
+        root = psutil.Process(self.process.pid)
+        return [root, *root.children(recursive=True)]
+
+    def memory_mb(self) -> float:
+        """Proportional set size, which counts a page that forks share once."""
+        total = 0
+        for process in self.processes():
+            with suppress(psutil.Error):
+                total += process.memory_full_info().pss
+        return total / 2**20
+
+
+@contextmanager
+def serving(data_dir: str | None = None, **variables: str) -> Iterator[Product]:
+    """With default settings, apart from the rate limit and `variables`."""
+    inherited = {name: value for name, value in os.environ.items() if "SPARK_FORGE_" not in name}
+    environment = {**inherited, "SPARK_FORGE_RUNS_PER_MINUTE": "1000000", **variables}
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [*COMMAND, "serve", "--port", "0", "--data-dir", data_dir or scratch]
+        with subprocess.Popen(
+            command, env=environment, stdout=subprocess.PIPE, text=True
+        ) as process:
+            try:
+                assert process.stdout is not None
+                address = re.search(r"http://\S+", process.stdout.readline())
+                if address is None:
+                    raise PlatformFault("`serve` did not start.")
+                with httpx.Client(base_url=address[0], timeout=130, trust_env=False) as client:
+                    yield Product(process, client)
+            finally:
+                process.terminate()

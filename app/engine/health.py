@@ -1,0 +1,58 @@
+"""Checks that tell a JVM which is alive but useless."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from app.engine.errors import JvmLost, SparkError
+from app.engine.spark import Spark
+
+_log = logging.getLogger(__name__)
+_PROBE_EVERY_SECONDS = 10.0
+_TASKS_EVERY_SECONDS = 0.5
+_ABANDONED_SECONDS = 2.0
+
+
+class Health:
+    """Each check has a thread, since a frozen JVM never answers."""
+
+    def __init__(self, spark: Spark, patience: float) -> None:
+        """`patience` is how long a query may wait while other runs hold every task slot."""
+        self._spark = spark
+        self._patience = patience
+        self._failed = False
+        self._abandoned_since: dict[int, float] = {}
+        self._passed_at: dict[object, float] = {}
+        for check, interval in (
+            (spark.probe, _PROBE_EVERY_SECONDS),
+            (self._look_for_stuck_tasks, _TASKS_EVERY_SECONDS),
+        ):
+            self._passed_at[check] = time.monotonic()
+            threading.Thread(target=self._repeat, args=(check, interval), daemon=True).start()
+
+    @property
+    def sound(self) -> bool:
+        return (
+            not self._failed and time.monotonic() - min(self._passed_at.values()) < self._patience
+        )
+
+    def _repeat(self, check: Callable[[], None], interval: float) -> None:
+        while self._spark.jvm.process.returncode is None:
+            time.sleep(interval)
+            try:
+                check()
+            except (JvmLost, ValueError):  # the latter from a closed gRPC channel
+                return
+            except SparkError as error:
+                _log.warning("Spark failed its health check: %s", error)
+                self._failed = True
+            self._passed_at[check] = time.monotonic()
+
+    def _look_for_stuck_tasks(self) -> None:
+        """A task inside a regular expression ignores its interrupt, and holds a core for ever."""
+        now = time.monotonic()
+        self._abandoned_since = {
+            task: self._abandoned_since.get(task, now) for task in self._spark.jvm.abandoned_tasks()
+        }
+        self._failed |= now - min(self._abandoned_since.values(), default=now) > _ABANDONED_SECONDS
