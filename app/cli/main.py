@@ -3,6 +3,7 @@
 import typer
 
 from app.cli.bench import bench
+from app.cli.check import check
 from app.cli.doctor import doctor
 from app.cli.engine import engine
 from app.cli.scripts import grade, run
@@ -14,5 +15,5 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, grade, engine, doctor, bench):
+for command in (serve, run, grade, check, engine, doctor, bench):
     cli.command()(command)

@@ -1,16 +1,13 @@
 """Reads a knowledge check from its `::: check` block."""
 
 import re
-from collections.abc import Callable, Iterable
 from typing import Any
 
 from markdown_it.tree import SyntaxTreeNode
 
-from app.content.markdown import line_number, render
+from app.content.markdown import Report, line_number, render_nodes
 from app.content.models import Check, Option
 from app.content.schemas import ID_PATTERN
-
-Report = Callable[[int, str], None]
 
 _OPENING = re.compile(rf"check +(single|multiple|predict|classify) +({ID_PATTERN})")
 _CHOICE_MARKS = {"[x]": True, "[X]": True, "[ ]": False}
@@ -41,7 +38,7 @@ def parse_check(block: SyntaxTreeNode, report: Report) -> Check | None:
         report(line, f"A `{kind}` check needs exactly one option marked [x], but has {right}.")
     elif kind == "multiple" and not right:
         report(line, "A `multiple` check needs at least one option marked [x].")
-    return Check(opening[2], kind, _html(question), tuple(options))
+    return Check(opening[2], kind, render_nodes(question), tuple(options), line)
 
 
 def _option(item: SyntaxTreeNode, marks: dict[str, bool], report: Report) -> Option | None:
@@ -60,9 +57,5 @@ def _option(item: SyntaxTreeNode, marks: dict[str, bool], report: Report) -> Opt
         return None
     first.content = first.content.removeprefix(mark).lstrip()
     # Inline content, since an option goes inside a <label>.
-    label = _html([*body[0].children, *body[1:]])
-    return Option(label, _html(explanation.children), marks[mark])
-
-
-def _html(nodes: Iterable[SyntaxTreeNode]) -> str:
-    return render(token for node in nodes for token in node.to_tokens())
+    label = render_nodes([*body[0].children, *body[1:]])
+    return Option(label, render_nodes(explanation.children), marks[mark])

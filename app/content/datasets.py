@@ -3,6 +3,7 @@
 import keyword
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from app.content.toml_lines import KeyPath
 _TAKEN_NAMES = ("spark", "result", "display")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Dataset:
     table: Table
     schema: pa.Schema
@@ -30,7 +31,11 @@ Datasets = dict[str, Dataset | None]
 
 
 def load_datasets(folder: CourseFolder, directory: Path) -> Datasets:
-    return {path.stem: _load_dataset(folder, path) for path in sorted(directory.glob("*.toml"))}
+    folder.memo.depend_on(directory)
+    return {
+        path.stem: folder.memo.remember(path, partial(_load_dataset, folder, path))
+        for path in sorted(directory.glob("[!.]*.toml"))
+    }
 
 
 def _load_dataset(folder: CourseFolder, path: Path) -> Dataset | None:
@@ -61,13 +66,14 @@ def load_rows(
     if path is None:
         return schema.empty_table()
     if path.suffix.lower() in READERS:
-        return read_rows(file.folder, path, schema, spec)
+        read = partial(read_rows, file.folder, path, schema, spec)
+        return file.folder.memo.remember((path, schema, repr(spec)), read)
     if path.suffix != ".py":
         file.report(key, f"Rows are read from {', '.join(READERS)} or .py, not from `{path.name}`.")
     elif visible:
         file.report(key, "Only a hidden case can use a generator, since these rows are shown.")
     else:
-        return Generator(read_python(file.folder, path), schema)
+        return Generator(read_python(file.folder, path), schema, file.folder.name_of(path))
     return schema.empty_table()
 
 
@@ -88,6 +94,8 @@ def load_files(file: TomlFile[Any], key: KeyPath, relative: str | None) -> dict[
         return {}
     if not directory.is_dir():
         file.report(key, f"`{relative}` should be a folder.")
+    for inner in directory.glob("**/"):
+        file.folder.memo.depend_on(inner)
     return {
         path.relative_to(directory).as_posix(): file.folder.read_bytes(path) or b""
         for path in authored_files(directory)

@@ -40,6 +40,7 @@ SUFFIXES: dict[Language, str] = {"python": ".py", "sql": ".sql"}
 
 def load_exercise(folder: CourseFolder, directory: Path, shared: Datasets) -> Exercise | None:
     settings = directory / "exercise.toml"
+    folder.memo.depend_on(directory)
     if not re.fullmatch(ID_PATTERN, directory.name):
         folder.report(settings, 1, "Name the folder with lower-case letters, digits and hyphens.")
     task_html = render_nodes(parse_document(folder, directory / "task.md"))
@@ -87,6 +88,7 @@ def load_exercise(folder: CourseFolder, directory: Path, shared: Datasets) -> Ex
         wrong_answers=wrong_answers,
         requirements=requirements,
         plan_weight=spec.plan_weight if requirements else 0,
+        harmless_changes=spec.harmless_changes,
     )
 
 
@@ -140,7 +142,9 @@ def _wrong_answers(file: TomlFile[ExerciseSpec]) -> tuple[WrongAnswer, ...]:
         else:
             source = file.folder.read_text(path) or ""
             message = " ".join(spec.message.split())
-            answers[path.stem] = WrongAnswer(path.stem, languages[path.suffix], source, message)
+            answers[path.stem] = WrongAnswer(
+                path.stem, languages[path.suffix], source, message, file.folder.name_of(path)
+            )
     return tuple(answers.values())
 
 

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from app.content.memo import Memo
 from app.content.problems import CourseProblem, suggestion
 from app.content.schemas import Spec
 from app.content.toml_lines import KeyPath, line_of
@@ -19,16 +20,24 @@ SpecT = TypeVar("SpecT", bound=Spec)
 class CourseFolder:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
-        self.problems: list[CourseProblem] = []
+        self.memo = Memo()
+
+    @property
+    def problems(self) -> list[CourseProblem]:
+        return self.memo.problems
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
 
     def report(self, path: Path, line: int, message: str) -> None:
-        self.problems.append(CourseProblem(path.relative_to(self.root).as_posix(), line, message))
+        self.problems.append(CourseProblem(self.name_of(path), line, message))
 
     def holds(self, path: Path) -> bool:
         return path.resolve().is_relative_to(self.root)
 
     def find(self, path: Path) -> Path:
         """The real place of a path that an author wrote. LookupError says why there is none."""
+        self.memo.depend_on(path)
         try:
             if not self.holds(path):
                 raise LookupError("is outside the course folder.")
@@ -37,6 +46,7 @@ class CourseFolder:
             raise LookupError("does not exist.") from error
 
     def read_bytes(self, path: Path) -> bytes | None:
+        self.memo.depend_on(path)
         if not self.holds(path):
             self.report(path, 1, "This is a link to a place outside the course folder.")
             return None

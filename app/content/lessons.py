@@ -9,9 +9,9 @@ from pathlib import Path
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from app.content.check_syntax import Report, parse_check
+from app.content.check_syntax import parse_check
 from app.content.folder import CourseFolder
-from app.content.markdown import CONTAINER, LESSON_FILE, line_number, parse_document, render
+from app.content.markdown import CONTAINER, LESSON_FILE, Report, line_number, parse_document, render
 from app.content.models import (
     Block,
     EmbeddedExercise,
@@ -25,7 +25,7 @@ from app.content.models import (
 
 _BYLINE = re.compile(r"(\d+) minutes?\.\s+(\S.*)", re.DOTALL)
 _RUNNABLE: dict[str, Language] = {"python": "python", "sql": "sql"}
-_RESULTS = ("output", "error")
+_RESULTS = {"output": "output", "output varies": "output", "error": "error"}
 
 
 def load_lesson(folder: CourseFolder, path: Path, exercise_ids: Collection[str]) -> Lesson | None:
@@ -51,6 +51,7 @@ def load_lesson(folder: CourseFolder, path: Path, exercise_ids: Collection[str])
             Heading(str(node.attrs["id"]), _plain_text(node)) for node in nodes if node.tag == "h2"
         ),
         blocks=blocks,
+        file=folder.name_of(path),
     )
 
 
@@ -89,12 +90,21 @@ def _snippets(nodes: deque[SyntaxTreeNode]) -> tuple[Snippet, ...]:
     """Takes neighbouring code blocks in different languages, each with what it prints."""
     snippets: dict[Language, Snippet] = {}
     while nodes and (language := _RUNNABLE.get(_fence_name(nodes[0]))) and language not in snippets:
-        source = nodes.popleft().content
-        results: dict[str, str] = {}
-        while nodes and (name := _fence_name(nodes[0])) in _RESULTS and name not in results:
-            results[name] = nodes.popleft().content
-        error = results["error"].strip() if "error" in results else None
-        snippets[language] = Snippet(language, source, results.get("output"), error)
+        code = nodes.popleft()
+        results: dict[str, SyntaxTreeNode] = {}
+        while nodes and (name := _RESULTS.get(_fence_name(nodes[0]))) and name not in results:
+            results[name] = nodes.popleft()
+        output, error = results.get("output"), results.get("error")
+        end = code.map[1] if code.map else 0
+        snippets[language] = Snippet(
+            language,
+            code.content,
+            output=output.content if output else None,
+            error=error.content.strip() if error else None,
+            output_varies=output is not None and _fence_name(output) != "output",
+            line=line_number(code),
+            output_lines=range(*output.map) if output and output.map else range(end, end),
+        )
     return tuple(snippets.values())
 
 

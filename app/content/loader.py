@@ -1,6 +1,8 @@
 """Loads a course from its folder."""
 
-from collections.abc import Collection
+import threading
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from app.content.datasets import load_datasets, load_files
@@ -8,41 +10,74 @@ from app.content.exercises import load_exercise
 from app.content.folder import CourseFolder
 from app.content.lessons import load_lesson
 from app.content.models import Case, Course, Lesson
-from app.content.problems import CourseError
+from app.content.problems import CourseError, CourseProblem
 from app.content.schemas import CourseSpec
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    course: Course  # as much as could be read; a part that has a problem is not to be used
+    problems: tuple[CourseProblem, ...]
+
+    def whole(self) -> Course:
+        if self.problems:
+            raise CourseError(self.problems)
+        return self.course
+
+
+class CourseLoader:
+    """Reads a folder again and again, each time loading only what has changed."""
+
+    def __init__(self, folder: Path) -> None:
+        self._files = CourseFolder(folder)
+        self._lock = threading.Lock()
+        self.root = self._files.root
+
+    def read(self) -> Reading:
+        with self._lock:
+            return self._files.memo.remember("course", partial(_read, self._files))
 
 
 def load_course(folder: Path) -> Course:
     """Raises CourseError with every problem that was found."""
-    files = CourseFolder(folder)
+    return CourseLoader(folder).read().whole()
+
+
+def _read(files: CourseFolder) -> Reading:
     settings = files.read_toml(files.root / "course.toml", CourseSpec)
     playground_files = load_files(settings, ("files",), settings.spec.files) if settings else {}
     datasets = load_datasets(files, files.root / "datasets")
+    files.memo.depend_on(files.root / "exercises")
+    shared = frozenset(datasets.items())
     exercises = {
-        directory.name: load_exercise(files, directory, datasets)
+        directory.name: files.memo.remember(
+            (directory, shared), partial(load_exercise, files, directory, datasets)
+        )
         for directory in sorted(files.root.glob("exercises/[!._]*"))
         if directory.is_dir()
     }
-    lessons = _load_lessons(files, exercises.keys())
-    if settings is None or files.problems:
-        raise CourseError(files.problems)
-
+    lessons = _load_lessons(files, frozenset(exercises))
     loaded = [dataset for dataset in datasets.values() if dataset]
     rows = {dataset.table.name: dataset.rows for dataset in loaded}
-    return Course(
-        title=settings.spec.title,
-        summary=settings.spec.summary,
+    course = Course(
+        title=settings.spec.title if settings else "",
+        summary=settings.spec.summary if settings else "",
         lessons=lessons,
         exercises={name: exercise for name, exercise in exercises.items() if exercise},
         tables=tuple(dataset.table for dataset in loaded),
         playground=Case("playground", "The course's datasets", rows, playground_files),
     )
+    return Reading(course, tuple(sorted(set(files.problems))))
 
 
-def _load_lessons(files: CourseFolder, exercise_ids: Collection[str]) -> tuple[Lesson, ...]:
+def _load_lessons(files: CourseFolder, exercise_ids: frozenset[str]) -> tuple[Lesson, ...]:
     lessons: list[Lesson] = []
+    files.memo.depend_on(files.root / "lessons")
     for path in sorted(files.root.glob("lessons/[!._]*.md")):
-        if path.name == "README.md" or (lesson := load_lesson(files, path, exercise_ids)) is None:
+        load = partial(load_lesson, files, path, exercise_ids)
+        if path.name == "README.md" or not (
+            lesson := files.memo.remember((path, exercise_ids), load)
+        ):
             continue
         if any(other.id == lesson.id or other.number == lesson.number for other in lessons):
             files.report(path, 1, "Another lesson has the same number or the same id.")

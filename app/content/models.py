@@ -42,6 +42,7 @@ class Generator:
 
     source: str
     schema: pa.Schema
+    file: str = field(default="", compare=False)  # relative to the course folder
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,6 +88,7 @@ class WrongAnswer:
     language: Language
     source: str
     message: str  # plain text, with `code` in backticks
+    file: str = ""  # relative to the course folder
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -110,6 +112,8 @@ class Exercise:
     wrong_answers: tuple[WrongAnswer, ...] = ()
     requirements: tuple[Requirement, ...] = ()
     plan_weight: float = 0  # the output earns what the labels and the plan leave
+    # Changes to the solution that no case can catch, each with the reason.
+    harmless_changes: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +127,10 @@ class Snippet:
     source: str
     output: str | None = None  # what Spark prints for it
     error: str | None = None  # for a block that is meant to fail: words from the error
+    output_varies: bool = False  # it is only an example of what is printed
+    line: int = field(default=1, compare=False)  # of the opening fence
+    # The lines of its `output` block, counted from 0: an empty range where it would stand.
+    output_lines: range = field(default=range(0), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +154,7 @@ class Check:
     kind: Literal["single", "multiple", "predict", "classify"]
     question_html: str
     options: tuple[Option, ...]
+    line: int = field(default=1, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,6 +180,7 @@ class Lesson:
     minutes: int
     headings: tuple[Heading, ...]
     blocks: tuple[Block, ...]
+    file: str = ""  # relative to the course folder
 
     def snippets_before(self, example_id: str) -> tuple[Snippet, ...]:
         """What must run ahead of an example. Blocks that are meant to fail are left out."""

@@ -28,6 +28,7 @@ class RowsSpec(Spec):
 
     file: Text | None = None
     empty: bool = False
+    sheet: Text | None = None
     encoding: Text = "utf-8-sig"
     decimal_mark: Literal[".", ","] | None = None
     date_format: Text | None = None
@@ -111,6 +112,7 @@ class ExerciseSpec(Spec):
     plan_weight: float = Field(0.3, ge=0, lt=1)
     hints: list[Text] = Field(default_factory=list)
     explanation: str = ""
+    harmless_changes: dict[str, Text] = Field(default_factory=dict)
     plan: PlanSpec = PlanSpec()
     wrong: list[WrongAnswerSpec] = Field(default_factory=list)
     comparison: ComparisonSpec = ComparisonSpec()

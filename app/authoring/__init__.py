@@ -1,0 +1,1 @@
+"""What an author does with a course: start it, prove it, edit it and publish it."""

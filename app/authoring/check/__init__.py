@@ -1,0 +1,1 @@
+"""Proves a course on real Spark."""
