@@ -12,7 +12,7 @@ import pyarrow as pa
 from app.content.ddl import parse_type
 from app.content.folder import CourseFolder, TomlFile
 from app.content.models import Column, Generator, Table
-from app.content.rows.reader import READERS, read_rows
+from app.content.rows.reader import FORMATS, read_rows
 from app.content.schemas import NAME_PATTERN, DatasetSpec, RowsSpec
 from app.content.toml_lines import KeyPath
 
@@ -38,9 +38,14 @@ def load_datasets(folder: CourseFolder, directory: Path) -> Datasets:
     }
 
 
+def can_name_a_table(name: str) -> bool:
+    taken = keyword.iskeyword(name) or name in _TAKEN_NAMES
+    return re.fullmatch(NAME_PATTERN, name) is not None and not taken
+
+
 def _load_dataset(folder: CourseFolder, path: Path) -> Dataset | None:
     name = path.stem
-    if not re.fullmatch(NAME_PATTERN, name) or keyword.iskeyword(name) or name in _TAKEN_NAMES:
+    if not can_name_a_table(name):
         folder.report(
             path, 1, f"`{name}` cannot be a table's variable. Use a name like web_events."
         )
@@ -65,11 +70,11 @@ def load_rows(
     path = file.locate(key, spec.file) if spec.file else None
     if path is None:
         return schema.empty_table()
-    if path.suffix.lower() in READERS:
+    if path.suffix.lower() in FORMATS:
         read = partial(read_rows, file.folder, path, schema, spec)
         return file.folder.memo.remember((path, schema, repr(spec)), read)
     if path.suffix != ".py":
-        file.report(key, f"Rows are read from {', '.join(READERS)} or .py, not from `{path.name}`.")
+        file.report(key, f"Rows are read from {', '.join(FORMATS)} or .py, not from `{path.name}`.")
     elif visible:
         file.report(key, "Only a hidden case can use a generator, since these rows are shown.")
     else:

@@ -40,6 +40,30 @@ def parse_type(ddl: str) -> pa.DataType:
     return parsed
 
 
+def spell_type(kind: pa.DataType) -> str:
+    """The nearest type that a dataset can have. Raises ValueError if there is none."""
+    if pa.types.is_dictionary(kind):
+        return spell_type(kind.value_type)
+    if pa.types.is_map(kind):
+        return f"map<{spell_type(kind.key_type)}, {spell_type(kind.item_type)}>"
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        return f"array<{spell_type(kind.value_type)}>"
+    if pa.types.is_struct(kind):
+        return f"struct<{', '.join(f'`{x.name}`: {spell_type(x.type)}' for x in kind)}>"
+    if pa.types.is_decimal(kind):
+        return f"decimal({kind.precision},{kind.scale})"
+    if pa.types.is_timestamp(kind):
+        return "timestamp" if kind.tz else "timestamp_ntz"
+    if pa.types.is_unsigned_integer(kind):
+        return "bigint"
+    if kind in (pa.null(), pa.large_string(), pa.string_view()):
+        return "string"
+    for name, simple in _SIMPLE.items():
+        if simple == kind:
+            return name
+    raise ValueError(f"Spark has no type for {kind}.")
+
+
 def _type(tokens: deque[str]) -> pa.DataType:
     name = _next(tokens).lower()
     if name in _SIMPLE:

@@ -16,7 +16,7 @@ from app.content.schemas import RowsSpec
 _BOOLEANS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0"), False
 )
-_USUAL_NULLS = {"null", "n/a", "#n/a", "na", "nan", "none", "\\n", "-"}
+USUAL_NULLS = {"null", "n/a", "#n/a", "na", "nan", "none", "\\n", "-"}
 _LARGEST_FLOAT32 = 3.4028234663852886e38
 _EXACT = Context(prec=2000)
 
@@ -53,7 +53,7 @@ def check_untyped_text(cell: str, options: RowsSpec) -> None:
     """CSV cannot tell text from padding or from a word for null, so the author must."""
     if options.spaces is None and cell != cell.strip():
         raise CellError(f'"{cell}" has spaces around it. Set `spaces` to "keep" or "trim".')
-    if options.null_values is None and cell.strip().lower() in _USUAL_NULLS:
+    if options.null_values is None and cell.strip().lower() in USUAL_NULLS:
         raise CellError(
             f'"{cell}" could be text or a missing value. '
             "List it in `null_values`, or set `null_values = []` to keep it as text."

@@ -7,6 +7,8 @@ import pyarrow as pa
 
 from app.content.problems import suggestion
 
+MOST_UNPACKED_MB = 500
+
 # A row's line in its file, and its cells in the order of the schema.
 Record = tuple[int, list[Any]]
 
