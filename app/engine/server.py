@@ -14,7 +14,7 @@ from app.engine.datasets import Dataset
 from app.engine.errors import JvmLost, SparkError
 from app.engine.jvm_process import OUT_OF_MEMORY_EXIT
 from app.engine.lease import Lease
-from app.engine.protocol import HELLO, REQUEST, Missing, Open, Stopped, Store
+from app.engine.protocol import HELLO, REQUEST, Missing, Open, Reply, Stopped, Store
 from app.engine.spark import Spark
 from app.engine.strain import out_of_spark_memory
 from app.engine.supervisor import Supervisor
@@ -77,9 +77,11 @@ class Server:
         lease = Lease(workspace)
         try:
             with self._watchdog.watching(lease, spark, channel.connection):
-                channel.send(Answer())
-                while True:
-                    channel.send(lease.answer(channel.receive(REQUEST)))
+                reply: Reply = Answer()
+                while not isinstance(reply, Stopped):
+                    channel.send(reply)
+                    reply = lease.answer(channel.receive(REQUEST))
+            channel.send(reply)
         except JvmLost as loss:
             channel.send(_after_loss(lease, spark, loss))
         finally:

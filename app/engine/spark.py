@@ -4,6 +4,7 @@ import pickle
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Literal
 
@@ -17,12 +18,13 @@ from app.engine.errors import SparkError
 from app.engine.jvm import Jvm
 from app.engine.session import Session
 from app.engine.sql_parser import SqlParser
-from app.plans.tree import ALL_COLUMNS, literal
+from app.plans.tree import ALL_COLUMNS, Node, literal
 
 Purpose = Literal["cases", "kinds"]
 _SETTINGS = {"cases": profiles.BOUND_CASES, "kinds": profiles.KINDS}
 # A session holds on to every dataset that it has read, so it retires after this many.
 _MOST_BOUND = 500
+_REHEARSAL = "SELECT string(id % 2), sum(id * 1.5) FROM range(4) WHERE id > 0 GROUP BY 1 ORDER BY 1"
 
 
 class Spark:
@@ -57,8 +59,7 @@ class Spark:
         """Runs a real query. Raises SparkError or JvmLost."""
         rows = {"range": {"end": 1, "step": 1, "num_partitions": 1}}
         plan = build(proto.Plan, root={"project": {"input": rows, "expressions": [column]}})
-        with self.borrow("cases", ()) as session:
-            list(session.execute(plan))
+        self._execute(plan)
 
     def runs_python(self) -> bool:
         function = {
@@ -73,3 +74,15 @@ class Spark:
         except SparkError:
             return False
         return True
+
+    def rehearse(self) -> None:
+        plan = Node(build(proto.Relation, sql={"query": _REHEARSAL}))
+        with ThreadPoolExecutor(1) as beside, self.borrow("kinds", ()) as planning:
+            running = beside.submit(self._execute, build(proto.Plan, root=plan.shell))
+            self.parse(_REHEARSAL, "singleStatement")
+            planning.physical_plan(plan, {})
+            running.result()
+
+    def _execute(self, plan: proto.Plan) -> None:
+        with self.borrow("cases", ()) as session:
+            list(session.execute(plan))

@@ -21,6 +21,14 @@ _LIMIT_BY_WORDS = {
     "gRPC message exceeds maximum size": "result_mb",
     "Max iterations (": "plan_depth",
 }
+_BROKEN_OFF = (
+    "exited unexpectedly",
+    "PythonWorkerFactory",
+    "from python worker",
+    "EOFException",
+    "SocketException",
+    "IOException",
+)
 _OUT_OF_MEMORY = ("OutOfMemory", "COLLECTION_SIZE_LIMIT_EXCEEDED", "UNABLE_TO_ACQUIRE_MEMORY")
 
 
@@ -47,11 +55,11 @@ def raise_if_not_a_mistake(failure: Failure, limits: Limits, spark: Spark) -> No
         raise LimitExceeded.of(limits, "plan_depth")
     if "org.apache.spark.sql.AnalysisException" in failure.classes:
         return
-    # The words could be the learner's own, so they only prompt a test.
-    if "python" in failure.message.lower() and not failure.error_class and not spark.runs_python():
-        spark.jvm.kill()
-        raise PlatformFault("Spark could not start Python for a UDF.")
-    if "Python worker exited unexpectedly" in failure.message:
+    if not failure.error_class and _python_broke_off(failure.message):
+        # The words could be the learner's own, so they only prompt a test.
+        if not spark.runs_python():
+            spark.jvm.kill()
+            raise PlatformFault("Spark could not start Python for a UDF.")
         raise Crashed(
             "memory_mb", "Your Python function went over its memory, CPU or thread limit."
         )
@@ -61,3 +69,7 @@ def raise_if_not_a_mistake(failure: Failure, limits: Limits, spark: Spark) -> No
     for word, name in _LIMIT_BY_WORDS.items():
         if word in words:
             raise LimitExceeded.of(limits, name)
+
+
+def _python_broke_off(message: str) -> bool:
+    return "python" in message.lower() and any(word in message for word in _BROKEN_OFF)

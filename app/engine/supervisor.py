@@ -70,6 +70,8 @@ class Supervisor:
                 jvm = Jvm(process, folder)
                 try:
                     spark = Spark(jvm)
+                    # Loading Spark's classes takes seconds, which no run should be charged for.
+                    spark.rehearse()
                     self._publish(spark, None)
                     self._watch(spark)
                 finally:

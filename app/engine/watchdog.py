@@ -5,9 +5,10 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from app.engine.errors import JvmLost
 from app.engine.lease import Lease
 from app.engine.spark import Spark
 from app.engine.strain import Strained
@@ -34,14 +35,11 @@ class Watchdog:
     def __init__(self) -> None:
         self._watched: set[_Watched] = set()
         self._lock = threading.Lock()
-        self._troubled_until = 0.0
         threading.Thread(target=self._patrol, name="watchdog", daemon=True).start()
 
     @contextmanager
     def watching(self, lease: Lease, spark: Spark, connection: socket.socket) -> Iterator[None]:
         watched = _Watched(lease, spark, connection)
-        # The tasks of a run that was just stopped may still be holding the cores.
-        lease.had_company = time.monotonic() < self._troubled_until
         with self._lock:
             for other in self._watched:
                 other.lease.had_company = lease.had_company = True
@@ -49,10 +47,11 @@ class Watchdog:
         try:
             yield
         finally:
+            # While its tasks hold the cores, it still counts as company for other runs.
+            if watched.interrupted:
+                _wait_for_abandoned_tasks(spark)
             with self._lock:
                 self._watched.remove(watched)
-            if watched.interrupted and spark.jvm.process.poll() is None:
-                self._troubled_until = time.monotonic() + _GRACE_SECONDS
 
     def _patrol(self) -> None:
         while True:
@@ -65,6 +64,15 @@ class Watchdog:
                 ]
             for watched in slow:
                 _check(watched)
+
+
+def _wait_for_abandoned_tasks(spark: Spark) -> None:
+    """If they never stop, the supervisor replaces the JVM."""
+    give_up = time.monotonic() + 2 * _GRACE_SECONDS
+    with suppress(JvmLost):
+        time.sleep(_TICK_SECONDS)
+        while spark.jvm.abandoned_tasks() and time.monotonic() < give_up:
+            time.sleep(_TICK_SECONDS)
 
 
 def _check(watched: _Watched) -> None:

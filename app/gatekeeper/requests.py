@@ -147,6 +147,11 @@ class _Walk:
     def write_to(self, write: proto.WriteOperationV2) -> None:
         self._storage(write.provider, write.options)
 
+    def local_relation(self, rows: proto.LocalRelation) -> None:
+        # Spark is set to reject it too, but in words that explain nothing.
+        if '"class":"org.apache.spark.ml' in rows.schema:
+            raise refusal_of("jvm_class")
+
     def parse(self, parse: proto.Parse) -> None:
         check_options(parse.options.items())
 
@@ -178,5 +183,6 @@ _CHECKS: dict[str, Callable[[_Walk, Any], None]] = {
     "DataSource": _Walk.data_source,
     "WriteOperation": _Walk.write,
     "WriteOperationV2": _Walk.write_to,
+    "LocalRelation": _Walk.local_relation,
     "Parse": _Walk.parse,
 }

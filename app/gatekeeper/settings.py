@@ -14,7 +14,7 @@ _CHANGEABLE = frozenset(
         "storeAssignmentPolicy",
         "session.timeZone",
         "timestampType",
-        "timeType.enabled",
+        "timeType.enabled timestampNanosTypes.enabled",
         "caseSensitive",
         "mapKeyDedupPolicy",
         "pivotMaxValues",

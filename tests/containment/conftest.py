@@ -9,7 +9,7 @@ from app.limits import Limits
 from app.settings import Settings
 
 TIGHT = Limits(
-    wall_seconds=12,
+    wall_seconds=8,
     cpu_seconds=2,
     memory_mb=200,
     threads=8,

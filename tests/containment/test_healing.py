@@ -40,9 +40,10 @@ def test_a_killed_process_costs_nothing(submit, tight_processes, role):
     wait_for("udf worker", tight_processes)
     for process in wait_for(role, tight_processes):
         process.kill()
-    assert graded.result().verdict == "passed"
+    assert (graded.result().verdict, graded.result().error) == ("passed", None)
 
 
+@pytest.mark.long
 def test_a_frozen_jvm_is_replaced_and_costs_nothing(submit, tight_processes):
     assert submit("").result().verdict == "passed"
     (frozen,) = wait_for("jvm", tight_processes)

@@ -19,7 +19,7 @@ def chain(length):
 
 # The limit, the words that name it, a script with an amount, one within and one beyond.
 LIMITS = [
-    ("wall_seconds", "wall time limit of 12", "time.sleep({})", 1, 60),
+    ("wall_seconds", "wall time limit of 8", "time.sleep({})", 1, 60),
     ("cpu_seconds", "CPU time limit of 2", "spin({})", 1.5, 60),
     ("cpu_seconds", "CPU time limit of 2", "in_udf(lambda: spin({}))", 1.5, 60),
     ("memory_mb", "memory limit of 200", "x = bytearray({} * 2**20)", 170, 230),

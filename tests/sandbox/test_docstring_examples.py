@@ -29,7 +29,22 @@ spark = SparkSession.builder.remote(sys.argv[1]).getOrCreate()
 exec(sys.stdin.read())
 """
 # They pass on a stock server. docs/compatibility.md gives the reasons.
-KNOWN_TO_DIFFER = set()
+KNOWN_TO_DIFFER = {
+    *(
+        f"DataFrame.{name}"
+        for name in [
+            "writeStream",
+            "isStreaming",
+            "withWatermark",
+            "observe",
+            "dropDuplicatesWithinWatermark",
+        ]
+    ),
+    *(
+        f"functions.{name}"
+        for name in ["reflect", "try_reflect", "java_method", "unwrap_udt", "input_file_name"]
+    ),
+}
 
 
 def examples():
