@@ -25,6 +25,8 @@ from app.engine.protocol import (
 from app.engine.script_calls import ScriptCalls
 from app.engine.strain import Crashed, Strained
 from app.engine.workspace import Workspace
+from app.engine.xray import XrayCalls
+from app.engine.xray_protocol import XrayRequest
 from app.limits import LimitExceeded, PlatformFault, Refused
 
 
@@ -37,6 +39,7 @@ class Lease:
         self.stopped: LimitExceeded | None = None
         self.interrupted = threading.Event()  # the JVM took the interrupt, so it was not frozen
         self._calls = ScriptCalls(workspace)
+        self._xray = XrayCalls(workspace)
         self._failure: Failure | None = None
         self._culprit: int | None = None
 
@@ -61,6 +64,7 @@ class Lease:
         def send() -> None:
             with suppress(JvmLost, SparkError):
                 self.workspace.interrupt()
+                self._xray.interrupt()
                 self.interrupted.set()
 
         threading.Thread(target=send, daemon=True).start()
@@ -68,7 +72,9 @@ class Lease:
     def _answer_or_explain(self, request: Request) -> Reply:
         try:
             try:
-                return self._answer(request)
+                reply = self._answer(request)
+                self._xray.note(self._calls.latest)
+                return reply
             except SparkError as error:
                 self._failure, self._culprit = error.failure, error.plan_id
                 return self.workspace.checked(error.failure)
@@ -88,6 +94,8 @@ class Lease:
 
     def _answer(self, request: Request) -> Reply:
         workspace = self.workspace
+        if isinstance(request, XrayRequest):
+            return self._xray.answer(request)
         match request:
             case Call():
                 return self._calls.answer(request)

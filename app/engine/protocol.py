@@ -6,6 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from app.connect.messages import Answer, Call, Failure, Refusal, Upload
 from app.content.models import Kind
+from app.engine.xray_protocol import XrayReply, XrayRequest
 from app.limits import Limits
 from app.wire import Message
 
@@ -117,8 +118,10 @@ class Stopped(Message):
     message: str
 
 
-Request = Open | Store | Call | Upload | Preview | Evaluate | Blame | ListFiles
-Reply = Answer | Failure | Refusal | Missing | Rows | Evaluation | Culprit | Files | Stopped
+Request = Open | Store | Call | Upload | Preview | Evaluate | Blame | ListFiles | XrayRequest
+Reply = (
+    Answer | Failure | Refusal | Missing | Rows | Evaluation | Culprit | Files | Stopped | XrayReply
+)
 HELLO = TypeAdapter(Hello)
 REQUEST = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")])
 REPLY = TypeAdapter[Reply](Annotated[Reply, Field(discriminator="type")])

@@ -26,6 +26,8 @@ from app.jobs.queue import FairQueue, Job, Priority, State
 from app.jobs.submissions import Answer
 from app.limits import Cancelled
 from app.settings import Settings
+from app.xray.examine import examine
+from app.xray.models import Xray
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +40,7 @@ class JobStatus(BaseModel):
     state: State
     place: int = 0  # in the queue, from 1; 0 when not waiting
     report: Report | None = None
+    xray: Xray | None = None  # in place of a report
 
 
 class Dispatcher:
@@ -74,6 +77,19 @@ class Dispatcher:
             report = _or_fault(partial(self._grader.run, program, exercise, cancel=cancel))
             return report.without_kinds() if exercise else report
 
+        return self._queue_run(user, program, work)
+
+    def xray(
+        self, user: User, program: Program, exercise: Exercise | None, step: int | None
+    ) -> Job:
+        def work(cancel: threading.Event) -> Xray:
+            return examine(self._grader, program, exercise, step=step, cancel=cancel)
+
+        return self._queue_run(user, program, work)
+
+    def _queue_run(
+        self, user: User, program: Program, work: Callable[[threading.Event], Report | Xray]
+    ) -> Job:
         with self._lock:
             self._admit(user, program)
             job = Job(uuid4().hex, user.id, work)
@@ -126,6 +142,8 @@ class Dispatcher:
             return JobStatus(id=job.id, state=state, place=self._queue.place(job))
         if job.failure is not None:
             raise job.failure
+        if isinstance(job.report, Xray):
+            return JobStatus(id=job.id, state=state, xray=job.report)
         return JobStatus(id=job.id, state=state, report=job.report)
 
     def _admit(self, user: User, program: Program) -> None:

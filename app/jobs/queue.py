@@ -12,6 +12,7 @@ from typing import Literal
 
 from app.grading.report import Report
 from app.limits import Cancelled
+from app.xray.models import Xray
 
 State = Literal["queued", "running", "done", "cancelled"]
 
@@ -25,10 +26,10 @@ class Priority(IntEnum):
 class Job:
     id: str
     user_id: int
-    work: Callable[[threading.Event], Report]  # is handed the event that cancels it
+    work: Callable[[threading.Event], Report | Xray]  # is handed the event that cancels it
     priority: Priority = Priority.INTERACTIVE
     state: State = "queued"
-    report: Report | None = None
+    report: Report | Xray | None = None
     failure: Exception | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     rank: tuple[int, int, int] = (0, 0, 0)  # priority, round, arrival

@@ -22,7 +22,7 @@ from app.resources import BUNDLE_ROOT
 from app.settings import Settings
 from app.web.errors import add_error_handlers
 from app.web.middleware import BrowserToken, ProtectiveHeaders, RefuseCrossSiteWrites
-from app.web.routes import account, jobs, pages, work
+from app.web.routes import account, jobs, pages, work, xrays
 from app.web.services import Services
 
 STATIC_DIR = BUNDLE_ROOT / "static" / "dist"
@@ -63,7 +63,7 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     add_error_handlers(app)
-    for routes in (jobs, work, pages, account):
+    for routes in (jobs, xrays, work, pages, account):
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC_DIR), compresslevel=5))
     return app

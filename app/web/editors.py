@@ -12,7 +12,7 @@ from app.db.tables import Draft, User
 from app.grading.report import TableView
 from app.grading.views import table_view
 from app.jobs import submissions
-from app.progress import drafts
+from app.progress import drafts, hints
 
 PREVIEW_ROWS = 20
 
@@ -38,15 +38,22 @@ def _schemas(tables: Iterable[Table]) -> dict[str, dict[str, str]]:
 
 def for_exercise(session: Session, user: User | None, exercise: Exercise) -> Workspace:
     saved = drafts.newest_first(session, user, drafts.exercise_place(exercise.id))
-    return _workspace(
+    workspace = _workspace(
         exercise.tables,
         exercise.visible_case,
         exercise.starters,
         saved,
         id=exercise.id,
         labelled=exercise.labelled,
+        readOnly=exercise.kind == "classify",
+        hints=hints.opened(session, user, exercise).model_dump(),
         attempts=jsonable_encoder(submissions.attempts(session, user, exercise.id)),
     )
+    if exercise.kind == "classify":
+        # The author may have changed the given code since, and the learner could not follow.
+        for language, draft in workspace.state["drafts"].items():
+            draft["source"] = exercise.starters[language]
+    return workspace
 
 
 def for_playground(session: Session, user: User | None, course: Course) -> Workspace:

@@ -8,6 +8,7 @@ from sqlalchemy import func, select, text
 from sqlalchemy.exc import IntegrityError
 
 from app.db.database import StorageError, open_database
+from app.db.help_table import HelpTaken
 from app.db.tables import Base, SignIn, User
 from app.progress import drafts
 from tests.db.fixtures import full_disk, new_guest
@@ -17,6 +18,7 @@ def test_the_migrations_build_exactly_the_declared_tables(database):
     with database() as session:
         context = MigrationContext.configure(session.connection())
         assert compare_metadata(context, Base.metadata) == []
+    assert HelpTaken.metadata is Base.metadata
 
 
 def test_commits_go_through_a_synced_write_ahead_log(database):

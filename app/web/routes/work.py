@@ -1,12 +1,14 @@
-"""A learner's drafts, snippets and answers to knowledge checks."""
+"""A learner's drafts, snippets, hints and answers to knowledge checks."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Path
 
 from app.db.tables import User
 from app.jobs.admission import check_size
-from app.progress import checks, drafts, snippets
+from app.progress import checks, drafts, hints, snippets
 from app.web.bodies import CheckBody, Code, LabelledCode, SnippetBody
 from app.web.services import (
     Learner,
@@ -41,6 +43,28 @@ def save_playground_draft(site: Site, user: Learner, body: Code) -> None:
     check_size(site.settings.limits, body.program())
     with site.database.begin() as session:
         drafts.save(session, user, drafts.PLAYGROUND, body.language, body.source, {})
+
+
+@router.post("/exercises/{exercise_id}/hints/{number}")
+def open_hint(site: Site, exercise: ThisExercise, user: Learner, number: int) -> hints.Hints:
+    if not 1 <= number <= len(exercise.hints):
+        raise HTTPException(404, "There is no such hint.")
+    with _forbidden_until_earned(), site.database.begin() as session:
+        return hints.open_hint(session, user, exercise, number)
+
+
+@router.post("/exercises/{exercise_id}/solution")
+def open_solution(site: Site, exercise: ThisExercise, user: Learner) -> hints.Solution:
+    with _forbidden_until_earned(), site.database.begin() as session:
+        return hints.open_solution(session, user, exercise)
+
+
+@contextmanager
+def _forbidden_until_earned() -> Iterator[None]:
+    try:
+        yield
+    except hints.NotYet as reason:
+        raise HTTPException(403, str(reason)) from None
 
 
 @router.get("/snippets")

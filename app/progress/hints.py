@@ -1,0 +1,57 @@
+"""Hints one at a time, and then the model solution. A page gets only what has been opened."""
+
+from pydantic import BaseModel
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from app.content.models import Exercise, Language
+from app.db.database import upsert
+from app.db.help_table import HelpTaken
+from app.db.tables import Submission, User
+
+
+class NotYet(Exception):
+    """The learner has not earned this."""
+
+
+class Hints(BaseModel):
+    opened: tuple[str, ...]  # HTML
+    total: int
+
+
+class Solution(BaseModel):
+    sources: dict[Language, str]
+    explanation_html: str
+
+
+def opened(session: Session, user: User | None, exercise: Exercise) -> Hints:
+    taken = session.get(HelpTaken, (user.id, exercise.id)) if user else None
+    return Hints(opened=exercise.hints[: taken.hints if taken else 0], total=len(exercise.hints))
+
+
+def open_hint(session: Session, user: User, exercise: Exercise, number: int) -> Hints:
+    """By number, from 1, so that a double click opens only one."""
+    count = len(opened(session, user, exercise).opened)
+    if number > count + 1:
+        raise NotYet("Open the hints in order.")
+    if number > count:
+        upsert(session, HelpTaken, {"user_id": user.id, "exercise_id": exercise.id}, hints=number)
+    return Hints(opened=exercise.hints[: max(count, number)], total=len(exercise.hints))
+
+
+def open_solution(session: Session, user: User, exercise: Exercise) -> Solution:
+    if not _has_passed(session, user, exercise):
+        hints = opened(session, user, exercise)
+        if not hints.total or len(hints.opened) < hints.total:
+            raise NotYet("The solution opens once you have passed, or after the last hint.")
+        upsert(session, HelpTaken, {"user_id": user.id, "exercise_id": exercise.id}, solution=True)
+    return Solution(sources=dict(exercise.solutions), explanation_html=exercise.explanation_html)
+
+
+def _has_passed(session: Session, user: User, exercise: Exercise) -> bool:
+    passes = exists().where(
+        Submission.user_id == user.id,
+        Submission.exercise_id == exercise.id,
+        Submission.verdict == "passed",
+    )
+    return bool(session.scalar(select(passes)))

@@ -1,0 +1,76 @@
+"""X-rays. Each waits in the queue like a Run."""
+
+from typing import Annotated, cast
+
+from fastapi import APIRouter, Depends, HTTPException
+from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from starlette.concurrency import run_in_threadpool
+
+from app.content.models import Language
+from app.db.tables import Submission
+from app.grading.program import Program
+from app.grading.report import Report
+from app.jobs import submissions
+from app.jobs.dispatcher import JobStatus
+from app.web.bodies import RunBody
+from app.web.routes.jobs import Place, Wait, cancel_run, show_run
+from app.web.services import Learner, Site, found
+
+router = APIRouter(prefix="/api")
+
+
+class XrayBody(RunBody):
+    step: NonNegativeInt | None = None
+
+
+class SubmissionXrayBody(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    step: NonNegativeInt | None = None
+    solution: bool = False  # of the model solution, in the submission's language
+
+
+def _submission(site: Site, user: Learner, submission_id: str) -> Submission:
+    with site.database() as session:
+        return found(submissions.find_visible(session, user, submission_id), "submission")
+
+
+@router.post("/xrays")
+async def xray_on_course_tables(
+    site: Site, user: Learner, body: XrayBody, wait: Wait = 0, place: Place = None
+) -> JobStatus:
+    job = await run_in_threadpool(site.dispatcher.xray, user, body.program(), None, body.step)
+    return await site.dispatcher.wait(job, wait, place)
+
+
+@router.post("/submissions/{submission_id}/xrays")
+async def xray_of_submission(
+    site: Site,
+    user: Learner,
+    row: Annotated[Submission, Depends(_submission)],
+    body: SubmissionXrayBody,
+    wait: Wait = 0,
+    place: Place = None,
+) -> JobStatus:
+    exercise = found(site.course.exercises.get(row.exercise_id), "exercise")
+    report = Report.model_validate_json(row.report_json) if row.report_json else None
+    # A diagram gives the kinds away, so the labels must have been marked first.
+    if not (report and report.cases) or (
+        exercise.labelled and not all(step.label for step in report.steps)
+    ):
+        raise HTTPException(403, "The X-ray opens once your answer and its labels are graded.")
+    language = cast(Language, row.language)
+    program = Program(row.source, language)
+    if body.solution:
+        if report.verdict != "passed":
+            raise HTTPException(403, "The model solution's X-ray opens once you have passed.")
+        language = language if language in exercise.solutions else next(iter(exercise.solutions))
+        program = Program(exercise.solutions[language], language)
+    elif exercise.kind == "classify":
+        program = Program(exercise.starters.get(language, row.source), language)
+    job = await run_in_threadpool(site.dispatcher.xray, user, program, exercise, body.step)
+    return await site.dispatcher.wait(job, wait, place)
+
+
+router.get("/xrays/{run_id}", name="show_xray")(show_run)
+router.post("/xrays/{run_id}/cancel", name="cancel_xray")(cancel_run)
