@@ -29,9 +29,10 @@ _LIMIT_HINTS = {
     "spark_requests": "Replace a loop of actions with one query.",
 }
 _NEAREST = {
-    "rdd": "Use DataFrame methods: `select` or `mapInPandas` for `map`, `groupBy` for "
-    "`reduceByKey`, and `F.spark_partition_id()` to see partitions.",
-    "sparkContext": "Use `spark.createDataFrame` or `spark.range` for `parallelize`, "
+    "rdd": "Spark Connect has no RDDs. Use DataFrame methods: `select` or `mapInPandas` for "
+    "`map`, `groupBy` for `reduceByKey`, and `F.spark_partition_id()` to see partitions.",
+    "sparkContext": "Spark Connect has only the DataFrame API. "
+    "Use `spark.createDataFrame` or `spark.range` for `parallelize`, "
     "`spark.read.text` for `textFile`, and `F.broadcast` for `broadcast`. "
     "`setLogLevel` is not needed here.",
 }
@@ -115,12 +116,12 @@ def from_python(raised: Raised) -> Problem:
             line=raised.line,
             message=f"`{lacking[1]}` does not exist on Spark Connect, which this course runs on.",
             hint=_NEAREST.get(
-                lacking[1].replace("sc", "sparkContext"),
+                "sparkContext" if lacking[1] == "sc" else lacking[1],
                 "Use the DataFrame API in place of JVM objects.",
             ),
             detail=detail,
         )
-    return Problem(line=raised.line, message=detail)
+    return Problem(line=raised.line, message=detail, detail=detail)
 
 
 def from_spark(failure: Failure, line: int | None, language: Language) -> Problem:

@@ -19,7 +19,7 @@ from app.grading.views import table_view
 from app.limits import Cancelled, LimitExceeded, Limits, PlatformFault, Refused
 from app.sandbox.pool import SandboxPool
 from app.sandbox.process import Sandbox, SandboxDied
-from app.sandbox.protocol import Finished, Job, Raised, Reply, Request, Show, Source
+from app.sandbox.protocol import Examine, Finished, Job, Raised, Reply, Request, Show, Source
 
 _log = logging.getLogger(__name__)
 PREVIEW_ROWS = 100
@@ -36,6 +36,7 @@ class Task:
     cancel: threading.Event | None = None
     # Called once the result has been evaluated, to ask the engine more about it.
     follow_up: "Callable[[EngineClient, Execution], None] | None" = None
+    examine: Examine = "nothing"
 
 
 @dataclass(slots=True)
@@ -149,6 +150,8 @@ class _Attempt:
             silent=self._task.hidden,
             tables=tuple(table.name for table in case.tables),
             files=dict(case.files),
+            examine=self._task.examine,
+            most_requests=self._limits.spark_requests,
         )
 
         def tick() -> None:

@@ -61,8 +61,9 @@ class Grader:
     ) -> Report:
         def work() -> Report:
             case = self.visible_inputs(exercise)
-            execution = self.runner.execute(Task(program, [case], "default", cancel=cancel))
-            report = self._report(execution, program, needs_result=exercise is not None)
+            task = Task(program, [case], "default", cancel=cancel, examine="renames")
+            execution = self.runner.execute(task)
+            report = self._report(execution, task, needs_result=exercise is not None)
             output = execution.evaluation and execution.evaluation.output
             return (
                 report.model_copy(update={"result": preview(output)})
@@ -95,7 +96,7 @@ class Grader:
         key = self.keys.of(exercise)
         task = Task(program, key.inputs, "grading", cancel=cancel)
         first = self.runner.execute(task)
-        report = self._report(first, program, needs_result=True)
+        report = self._report(first, task, needs_result=True)
         executions = [first]
         if report.verdict == "passed":
             report = with_labels(report, exercise, labels)
@@ -126,11 +127,11 @@ class Grader:
                 break
         return executions
 
-    def _report(self, execution: Execution, program: Program, *, needs_result: bool) -> Report:
-        ending = bad_ending(execution, program, self.runner.limits, needs_result=needs_result)
+    def _report(self, execution: Execution, task: Task, *, needs_result: bool) -> Report:
+        ending = bad_ending(execution, task.program, self.runner.limits, needs_result=needs_result)
         verdict, error = ending or ("passed", None)
         planned = execution.evaluation.steps if execution.evaluation else ()
-        return Report(
+        report = Report(
             verdict=verdict,
             error=error,
             stdout=execution.stdout,
@@ -139,6 +140,7 @@ class Grader:
             files=execution.files,
             steps=name_steps(planned, execution.finished.sites),
         )
+        return self._tutor.review(task, execution, report)
 
     def _guarded(self, program: Program, work: Callable[[], Report]) -> Report:
         started = time.monotonic()

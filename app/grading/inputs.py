@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from app.connect.arrow import to_stream
+from app.connect.arrow import from_stream, to_stream
 from app.content.models import Table
 from app.engine.protocol import Input, Inputs
 
@@ -29,6 +29,10 @@ def case_inputs(
         streams[digest] = stream
         inputs.append(Input(name=table.name, qualified_name=table.qualified_name, digest=digest))
     return CaseInputs(tuple(inputs), streams, files)
+
+
+def rows_of(inputs: CaseInputs) -> dict[str, pa.Table]:
+    return {table.name: from_stream(inputs.streams[table.digest]) for table in inputs.tables}
 
 
 def scrambled(rows: pa.Table, seed: str) -> pa.Table:

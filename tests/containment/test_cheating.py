@@ -1,5 +1,7 @@
 """Forging a grade, and carrying hidden rows out."""
 
+from dataclasses import replace
+
 import pytest
 
 from app.grading.program import Program
@@ -11,7 +13,8 @@ SECRET = "islands"
 
 @pytest.fixture
 def exercise(course):
-    return course.exercises["de202-orders-by-region"]
+    # An open exercise shows hidden rows on purpose, in its counterexample.
+    return replace(course.exercises["de202-orders-by-region"], open=False)
 
 
 @pytest.fixture

@@ -31,6 +31,7 @@ class Relay(ChannelBuilder):
         self.channel: Channel | None = None
         self.scratch = Path()
         self.may_read_files = False
+        self.requests = 0
         self._shared: dict[Path, tuple[int, int]] = {}
         self._lock = threading.RLock()
 
@@ -50,6 +51,7 @@ class Relay(ChannelBuilder):
             if self.may_read_files and not isinstance(request, Upload):
                 for path in self.changed_files():
                     self.ask(Upload(path=str(path), content=path.read_bytes()))
+            self.requests += 1
             self.channel.send(request)
             reply = self.channel.receive(TO_SANDBOX)
         if isinstance(reply, Refusal):

@@ -13,16 +13,19 @@ from types import ModuleType
 from typing import Any
 
 from pyspark.sql.connect.dataframe import DataFrame
-from pyspark.sql.connect.plan import DataSource
+from pyspark.sql.connect.plan import DataSource, LogicalPlan, WithColumnsRenamed
 
 from app.confinement.symptoms import limit_behind
+from app.sandbox.inside.examination import examine, nodes_under, note_lines_of_expressions
 from app.sandbox.inside.relay import NotAllowed, Relay
+from app.sandbox.inside.scene import scene_of, spark_names
 from app.sandbox.inside.session import input_frame, make_session, plan_of
 from app.sandbox.inside.sites import Sites
 from app.sandbox.inside.statements import statements
 from app.sandbox.protocol import (
     LONGEST_TEXT,
     SCRIPT_NAME,
+    Finding,
     Finished,
     Job,
     Raised,
@@ -30,6 +33,8 @@ from app.sandbox.protocol import (
     Site,
     Source,
 )
+
+_MOST_RENAMES = 12
 
 
 class _CountedOutput(io.TextIOWrapper):
@@ -52,7 +57,7 @@ class Interpreter:
     def __init__(self) -> None:
         self.relay = Relay()
         self._spark = make_session(self.relay)
-        self._sites = Sites(self._note_reader)
+        self._sites = Sites(self._note_plan)
         self._output = _CountedOutput(
             io.BufferedWriter(io.FileIO(1, "w", closefd=False)),
             "utf-8",
@@ -60,6 +65,7 @@ class Interpreter:
             line_buffering=True,
         )
         self._silent = False
+        self._renames: list[LogicalPlan] = []
         vars(builtins)["display"] = self._display
         setattr(DataFrame, "display", lambda frame: self._display(frame))  # noqa: B010
 
@@ -71,18 +77,22 @@ class Interpreter:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             Path(path).write_bytes(content)
         self.relay.changed_files()
+        if job.examine == "rows":
+            note_lines_of_expressions()
         module = sys.modules["__main__"] = ModuleType("__main__")
         names = vars(module)
         names.update({name: input_frame(self._spark, name) for name in job.tables})
         names.update(spark=self._spark, __file__=SCRIPT_NAME)
         try:
             self._run_prelude(job, names)
+            self._renames.clear()
             with self._silenced() if job.silent else nullcontext():
                 self._run(job.source, SCRIPT_NAME, names, job.notebook)
             result = names.get("result")
             ending: dict[str, Any] = {
                 "result_type": type(result).__name__[:100] if "result" in names else None,
                 "plan": plan_of(result) if isinstance(result, DataFrame) else None,
+                "spark_names": spark_names(names),
             }
         except BaseException as error:
             if isinstance(error, MemoryError):
@@ -92,7 +102,24 @@ class Interpreter:
         with suppress(OSError, ValueError):
             self._output.flush()
             sys.stderr.flush()
-        return Finished(**ending, sites=tuple(self._sites.named()))
+        sites = tuple(self._sites.named())
+        # After an error, Spark's latest request must stay the one that failed, to be blamed.
+        if job.examine == "rows" or (job.examine == "renames" and "raised" not in ending):
+            ending["findings"] = self._examine(job, names.get("result"), sites)
+        return Finished(**ending, sites=sites)
+
+    def _examine(self, job: Job, result: object, sites: tuple[Site, ...]) -> tuple[Finding, ...]:
+        # Half of what is left, since one question may take two requests.
+        spare = max((job.most_requests - self.relay.requests) // 2 - 2, 0)
+        nodes = self._renames[: min(_MOST_RENAMES, spare)]
+        if job.examine == "rows" and isinstance(result, DataFrame):
+            nodes += nodes_under(result._plan)
+        if not nodes:
+            return ()
+        lines = {plan_id: site.line for site in sites for plan_id in site.plan_ids}
+        with suppress(Exception), self._silenced():
+            return examine(self._spark, nodes, lines.get)
+        return ()
 
     @contextmanager
     def _silenced(self) -> Iterator[None]:
@@ -157,8 +184,10 @@ class Interpreter:
         else:
             print(repr(value))
 
-    def _note_reader(self, plan: object) -> None:
+    def _note_plan(self, plan: LogicalPlan) -> None:
         self.relay.may_read_files |= isinstance(plan, DataSource)
+        if isinstance(plan, WithColumnsRenamed) and len(self._renames) < _MOST_RENAMES:
+            self._renames.append(plan)
 
     def _describe(self, error: BaseException) -> Raised:
         frames = traceback.walk_tb(error.__traceback__)
@@ -174,6 +203,7 @@ class Interpreter:
             failure=vars(error).get("spark_failure"),
             refusal=error.refusal if isinstance(error, NotAllowed) else None,
             limit=limit_behind(error),
+            scene=scene_of(error),
         )
 
 

@@ -46,8 +46,8 @@ class Sites:
         self._on_plan = on_plan
         self._calls = cache(_calls_by_end)
         self._positions = cache(lambda code: list(code.co_positions()))
-        _after_init(LogicalPlan, self._note_plan)
-        _after_init(GroupedData, lambda grouped: setattr(grouped, "_places", self._places()))
+        after_init(LogicalPlan, self._note_plan)
+        after_init(GroupedData, lambda grouped: setattr(grouped, "_places", self._places()))
 
     def reset(self) -> None:
         self.scripts.clear()
@@ -126,7 +126,7 @@ class Sites:
         return place.method, line, ast.unparse(call), ast.unparse(call)
 
 
-def _after_init(owner: Any, note: Callable[[Any], None]) -> None:
+def after_init(owner: Any, note: Callable[[Any], None]) -> None:
     original = owner.__init__
 
     def initialise(self: Any, *arguments: Any, **options: Any) -> None:

@@ -1,0 +1,152 @@
+"""Python's own logic used on Columns: `and`, `or`, `not`, `in`, `if`, and missing parentheses."""
+
+import ast
+from collections.abc import Iterable
+
+from app.feedback.incident import Incident
+from app.feedback.problem import Problem
+from app.feedback.syntax import Script, arguments, called, code
+
+_SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_NEEDS_ONE = "needs a single True or False, but a Column holds one for each row."
+
+
+def _is_junction(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr)
+
+
+def missing_parentheses(script: Script, nodes: Iterable[ast.AST]) -> Problem | None:
+    for node in nodes:
+        if not isinstance(node, ast.Compare) or not all(type(op) in _SIGNS for op in node.ops):
+            continue
+        sides = [node.left, *node.comparators]
+        if not any(map(_is_junction, sides)) or not any(map(script.is_column, sides)):
+            continue
+        written = "(" + _regrouped(node.left)
+        for operator, side in zip(node.ops, node.comparators, strict=True):
+            written += f" {_SIGNS[type(operator)]} {_regrouped(side)}"
+        return Problem(
+            line=next(side for side in sides if _is_junction(side)).lineno,
+            message="Python applies `&` and `|` before a comparison, so this is grouped wrongly.",
+            hint=f"Put each comparison in its own parentheses: `{written})`.",
+        )
+    return None
+
+
+def _regrouped(node: ast.expr) -> str:
+    if isinstance(node, ast.BinOp) and _is_junction(node):
+        sign = "&" if isinstance(node.op, ast.BitAnd) else "|"
+        return f"{_regrouped(node.left)}) {sign} ({_regrouped(node.right)}"
+    return code(node)
+
+
+def column_as_bool(incident: Incident) -> Problem | None:
+    script, node = incident.script, incident.node
+    if node is not None and _is_junction(node):
+        # `a == "x" & b == "y"` fails in the `&`, before any comparison is made.
+        while _is_junction(node):
+            node = script.parents[node]
+        return missing_parentheses(script, [node])
+    if not incident.says("CANNOT_CONVERT_COLUMN_INTO_BOOL", "CANNOT_APPLY_IN_FOR_COLUMN"):
+        return None
+    if isinstance(node, ast.Compare) and (problem := missing_parentheses(script, [node])):
+        return problem
+    for each in incident.involved or script.used_on(incident.raised.line):
+        if words := _words(each, script):
+            return Problem(line=_line(each), message=words[0], hint=words[1])
+    return missing_parentheses(script, incident.involved) or Problem(
+        line=incident.raised.line,
+        message=f"Python {_NEEDS_ONE}",
+        hint="Combine conditions with `&`, `|` and `~`, each in parentheses.",
+    )
+
+
+def _line(node: ast.AST) -> int:
+    # A long condition is broken before its `and`.
+    return (node.values[1] if isinstance(node, ast.BoolOp) else node).lineno  # type: ignore[attr-defined, no-any-return]
+
+
+def _words(node: ast.AST, script: Script) -> tuple[str, str] | None:
+    match node:
+        case ast.BoolOp(op=operator, values=values):
+            word, sign = ("and", "&") if isinstance(operator, ast.And) else ("or", "|")
+            written = f" {sign} ".join(map(_enclosed, values))
+            return f"Python's `{word}` {_NEEDS_ONE}", f"Use `{sign}` on Columns: `{written}`."
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return f"Python's `not` {_NEEDS_ONE}", f"Use `~` on a Column: `~{_enclosed(operand)}`."
+        case ast.Compare(left=left, ops=[ast.In() | ast.NotIn() as operator], comparators=[right]):
+            sign = "~" if isinstance(operator, ast.NotIn) else ""
+            test = (
+                f"{code(right)}.contains({code(left)})"
+                if script.is_column(right)
+                else f"{code(left)}.isin({code(right)})"
+            )
+            return f"Python's `in` {_NEEDS_ONE}", f"Write `{sign}{test}`."
+        case ast.Compare(left=low, ops=[one, other], comparators=[middle, high]):
+            first, second = (
+                code(ast.Compare(*each))
+                for each in ((low, [one], [middle]), (middle, [other], [high]))
+            )
+            return (
+                f"A chain of comparisons hides an `and`, which {_NEEDS_ONE}",
+                f"Write `({first}) & ({second})`, with its parentheses, or use `between`.",
+            )
+        case ast.If(test=test) | ast.IfExp(test=test) | ast.While(test=test):
+            return (
+                f"Python's `if` {_NEEDS_ONE}",
+                f"Choose a value for each row with `{script.prefix}.when({code(test)}, ...)"
+                ".otherwise(...)`, or keep some rows with `filter`.",
+            )
+    return None
+
+
+def _enclosed(node: ast.expr) -> str:
+    return code(node) if isinstance(node, ast.Name | ast.Call) else f"({code(node)})"
+
+
+def plain_condition(incident: Incident) -> Problem | None:
+    """A condition that Python had already reduced to True or False."""
+    call, script = incident.node, incident.script
+    if not isinstance(call, ast.Call):
+        return None
+    if called(call) in ("filter", "where") and call.keywords and incident.says("keyword argument"):
+        name, value = call.keywords[0].arg, code(call.keywords[0].value)
+        return Problem(
+            line=call.keywords[0].lineno,
+            message=f"`{name}=...` names an argument, and is not a comparison.",
+            hint=f'Write `{script.prefix}.col("{name}") == {value}`.',
+        )
+    if not incident.says("bool"):
+        return None
+    for node in map(script.value, arguments(call)):
+        match node:
+            case ast.Compare(left=left, ops=[ast.Is() | ast.IsNot() as operator]):
+                test = "isNull" if isinstance(operator, ast.Is) else "isNotNull"
+                return Problem(
+                    line=node.lineno,
+                    message="`is` asks about the Column object, and never looks at its values.",
+                    hint=f"Write `{_as_column(left, script)}.{test}()`.",
+                )
+    return name_as_column(script, incident.involved)
+
+
+def name_as_column(script: Script, nodes: Iterable[ast.AST]) -> Problem | None:
+    for node in nodes:
+        match node:
+            case ast.Compare(left=left, comparators=[right]) | ast.BinOp(left=left, right=right):
+                if (name := script.text(left)) is None or script.is_column(node):
+                    continue
+                rest = code(node).removeprefix(code(left))
+                return Problem(
+                    line=node.lineno,
+                    message=f'To Python, `"{name[:60]}"` is only a piece of text, so '
+                    f"`{code(node)}` is worked out before Spark sees it.",
+                    hint=f"Name the column with `col`: `{_as_column(left, script)}{rest}`."
+                    + " Do the same for the other name."
+                    * (isinstance(node, ast.BinOp) and script.text(right) is not None),
+                )
+    return None
+
+
+def _as_column(node: ast.expr, script: Script) -> str:
+    return code(node) if script.text(node) is None else f"{script.prefix}.col({code(node)})"
