@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from app.cli.startup import fail, read_course, read_settings
+from app.cli.startup import fail, read_settings
 
 if TYPE_CHECKING:
     from app.settings import Settings
@@ -24,7 +24,7 @@ def serve(
     host: Annotated[str | None, typer.Option(help="Address to bind. Default 127.0.0.1.")] = None,
     data_dir: Annotated[Path | None, typer.Option(help="Where the database is kept.")] = None,
     course: Annotated[
-        Path | None, typer.Option(help="A course folder, in place of the built-in course.")
+        Path | None, typer.Option(help="A course folder, whose edits are picked up.")
     ] = None,
 ) -> None:
     """Serve the course in the browser."""
@@ -65,7 +65,10 @@ def _listen(settings: "Settings") -> socket.socket:
 def _start(settings: "Settings", stack: ExitStack) -> "Services":
     from sqlalchemy.exc import DatabaseError
 
+    from app.authoring.live import served_folder
     from app.confinement import ConfinementUnavailable
+    from app.content.loader import CourseLoader
+    from app.content.problems import CourseError
     from app.db.database import StorageError, open_database
     from app.grading.grader import open_grader
     from app.web.application import STATIC_DIR, open_services
@@ -73,7 +76,11 @@ def _start(settings: "Settings", stack: ExitStack) -> "Services":
     if not (STATIC_DIR / "app.js").is_file():
         fail("The front end has not been built. Run `make setup`.")
     _log_to_terminal()
-    course = read_course(settings)
+    loader = CourseLoader(served_folder(settings))
+    try:
+        course = loader.read().whole()
+    except CourseError as error:
+        fail(str(error))
     try:
         database = stack.enter_context(open_database(settings.data_dir))
     except (OSError, StorageError, DatabaseError) as error:
@@ -82,12 +89,13 @@ def _start(settings: "Settings", stack: ExitStack) -> "Services":
         grader = stack.enter_context(open_grader(settings, course, warm_up=True))
     except ConfinementUnavailable as error:
         fail(str(error))
-    return stack.enter_context(open_services(settings, course, grader, database))
+    return stack.enter_context(open_services(settings, course, grader, database, loader))
 
 
 def _log_to_terminal() -> None:
     logging.basicConfig(format="%(message)s")
-    logging.getLogger("app.jobs").setLevel(logging.INFO)
+    for name in ("app.jobs", "app.authoring"):
+        logging.getLogger(name).setLevel(logging.INFO)
 
 
 def _announce(services: "Services", listener: socket.socket) -> None:

@@ -8,6 +8,7 @@ import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import partial
 from typing import cast
 from uuid import uuid4
@@ -53,8 +54,9 @@ class Dispatcher:
         changes: Changes,
     ) -> None:
         self._limits = settings.limits
-        self._course = course
+        self.course = course
         self._grader = grader
+        self._playground = grader  # runs code on the course's own tables
         self._database = database
         self._changes = changes
         self._queue = FairQueue(settings.workers, changes.announce)
@@ -62,6 +64,17 @@ class Dispatcher:
         self._runs: OrderedDict[str, Job] = OrderedDict()
         # Held from looking for a submission to queueing it, so that none is queued twice.
         self._lock = threading.Lock()
+
+    def use(self, course: Course) -> None:
+        """From now on. Answer keys go by version, so those of unchanged exercises are kept."""
+        self._playground = Grader(course, self._grader.runner)
+        self.course = course
+
+    def for_course(self, course: Course) -> "Dispatcher":
+        """One that shares this queue and these limits."""
+        twin = copy(self)
+        twin.use(course)
+        return twin
 
     def resume(self) -> None:
         """Queue what an earlier process accepted and did not grade."""
@@ -74,7 +87,9 @@ class Dispatcher:
 
     def run(self, user: User, program: Program, exercise: Exercise | None = None) -> Job:
         def work(cancel: threading.Event) -> Report:
-            report = _or_fault(partial(self._grader.run, program, exercise, cancel=cancel))
+            report = _or_fault(
+                partial(self._grader_for(exercise).run, program, exercise, cancel=cancel)
+            )
             return report.without_kinds() if exercise else report
 
         return self._queue_run(user, program, work)
@@ -83,7 +98,7 @@ class Dispatcher:
         self, user: User, program: Program, exercise: Exercise | None, step: int | None
     ) -> Job:
         def work(cancel: threading.Event) -> Xray:
-            return examine(self._grader, program, exercise, step=step, cancel=cancel)
+            return examine(self._grader_for(exercise), program, exercise, step=step, cancel=cancel)
 
         return self._queue_run(user, program, work)
 
@@ -146,6 +161,9 @@ class Dispatcher:
             return JobStatus(id=job.id, state=state, xray=job.report)
         return JobStatus(id=job.id, state=state, report=job.report)
 
+    def _grader_for(self, exercise: Exercise | None) -> Grader:
+        return self._grader if exercise else self._playground
+
     def _admit(self, user: User, program: Program) -> None:
         admission.check_size(self._limits, program)
         admission.check_room(self._queue.unfinished(), user.id)
@@ -176,7 +194,7 @@ class Dispatcher:
         return job
 
     def _grade(self, row: Submission, cancel: threading.Event) -> Report:
-        exercise = self._course.exercises.get(row.exercise_id)
+        exercise = self.course.exercises.get(row.exercise_id)
         if exercise is None:
             report = _fault("This exercise is no longer in the course.")
         else:

@@ -5,13 +5,15 @@ from contextlib import closing, contextmanager
 
 from fastapi import FastAPI
 from starlette.middleware import Middleware
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.staticfiles import StaticFiles
 
 from app.accounts.access import LOOPBACK_HOSTS
 from app.accounts.owner import OwnerLink
+from app.authoring.studio import open_studio
+from app.authoring.uploads import MOST_UPLOAD_MB
+from app.content.loader import CourseLoader
 from app.content.models import Course
 from app.db.database import Database
 from app.grading.grader import Grader
@@ -21,8 +23,8 @@ from app.jobs.warm_up import WarmUp
 from app.resources import BUNDLE_ROOT
 from app.settings import Settings
 from app.web.errors import add_error_handlers
-from app.web.middleware import BrowserToken, ProtectiveHeaders, RefuseCrossSiteWrites
-from app.web.routes import account, jobs, pages, work, xrays
+from app.web.middleware import BodyLimits, BrowserToken, ProtectiveHeaders, RefuseCrossSiteWrites
+from app.web.routes import account, authoring, authoring_pages, jobs, pages, work, xrays
 from app.web.services import Services
 
 STATIC_DIR = BUNDLE_ROOT / "static" / "dist"
@@ -30,13 +32,20 @@ STATIC_DIR = BUNDLE_ROOT / "static" / "dist"
 
 @contextmanager
 def open_services(
-    settings: Settings, course: Course, grader: Grader, database: Database
+    settings: Settings,
+    course: Course,
+    grader: Grader,
+    database: Database,
+    loader: CourseLoader | None = None,
 ) -> Iterator[Services]:
     changes = Changes()
-    with closing(Dispatcher(settings, course, grader, database, changes)) as dispatcher:
+    with (
+        closing(Dispatcher(settings, course, grader, database, changes)) as dispatcher,
+        open_studio(settings, grader, dispatcher, loader) as studio,
+    ):
         dispatcher.resume()
         warm_up = WarmUp(grader, changes)
-        yield Services(settings, course, database, changes, dispatcher, warm_up, OwnerLink())
+        yield Services(settings, database, changes, dispatcher, warm_up, OwnerLink(), studio)
 
 
 def create_app(services: Services) -> FastAPI:
@@ -58,12 +67,17 @@ def create_app(services: Services) -> FastAPI:
             ),
             Middleware(RefuseCrossSiteWrites),
             Middleware(BrowserToken),
-            Middleware(RequestBodyLimitMiddleware, max_body_size=max_body_size),
+            Middleware(
+                BodyLimits,
+                usual=max_body_size,
+                upload=MOST_UPLOAD_MB * 2**20,
+                uploads_at="/api/author/uploads/",
+            ),
         ],
     )
     app.state.services = services
     add_error_handlers(app)
-    for routes in (jobs, xrays, work, pages, account):
+    for routes in (jobs, xrays, work, pages, account, authoring, authoring_pages):
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC_DIR), compresslevel=5))
     return app

@@ -10,6 +10,8 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from app.accounts import sign_ins
+from app.authoring.refusal import NotPossible
+from app.content.problems import CourseError
 from app.db.database import StorageError
 from app.grading.report import Problem, Report
 from app.jobs.admission import QueueFull
@@ -19,7 +21,14 @@ from app.progress.snippets import TooManySnippets
 from app.web.rendering import render
 from app.web.services import services_of
 
-_STATUS_OF = {RequestIdReused: 409, TooManySnippets: 409, QueueFull: 503, StorageError: 507}
+_STATUS_OF = {
+    NotPossible: 422,
+    CourseError: 422,
+    RequestIdReused: 409,
+    TooManySnippets: 409,
+    QueueFull: 503,
+    StorageError: 507,
+}
 
 
 def add_error_handlers(app: FastAPI) -> None:

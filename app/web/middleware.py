@@ -1,9 +1,10 @@
-"""What happens to every request: protective headers, the CSRF check and the cookie."""
+"""What happens to every request: protective headers, the CSRF check, size limits and the cookie."""
 
 import secrets
 from dataclasses import dataclass
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -63,6 +64,18 @@ def _from_another_site(headers: Headers) -> bool:
         return origin.partition("://")[2] != headers.get("host")
     # Every browser sends one of the two, so this is a script, which holds its own cookie.
     return False
+
+
+@dataclass(frozen=True)
+class BodyLimits:
+    app: ASGIApp
+    usual: int
+    upload: int
+    uploads_at: str  # its routes read no body until they know who is asking
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        limit = self.upload if scope.get("path", "").startswith(self.uploads_at) else self.usual
+        await RequestBodyLimitMiddleware(self.app, limit)(scope, receive, send)
 
 
 @dataclass(frozen=True)

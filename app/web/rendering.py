@@ -1,15 +1,23 @@
 """Jinja, and what every page is given."""
 
+import re
 from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from app.accounts import access
 from app.db.tables import User
 from app.resources import BUNDLE_ROOT
 from app.web.services import NEEDS_ACCOUNT, services_of
+
+
+def _with_code(text: str) -> Markup:
+    """Messages put code between backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
+
 
 _templates = Environment(
     loader=FileSystemLoader(BUNDLE_ROOT / "templates"),
@@ -20,6 +28,7 @@ _templates = Environment(
 )
 _templates.policies["json.dumps_kwargs"] = {}  # keeps the order of tabs and columns
 _templates.filters["block_type"] = lambda block: type(block).__name__
+_templates.filters["with_code"] = _with_code
 _templates.globals["LANGUAGE_NAMES"] = {"python": "Python", "sql": "SQL"}
 
 
@@ -29,6 +38,7 @@ def render(request: Request, template: str, user: User | None, **context: Any) -
         context,
         user=user,
         course=site.course,
+        folder_problems=site.studio.live.problems,
         path=request.url.path,
         nonce=request.state.nonce,
         spark=site.warm_up.status(),

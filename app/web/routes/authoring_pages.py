@@ -1,0 +1,109 @@
+"""The pages on which the owner edits the course."""
+
+from dataclasses import asdict
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+
+from app.authoring import archive
+from app.authoring.course_files import stamps_of
+from app.authoring.uploads import MOST_UPLOAD_MB
+from app.content.markdown import highlight
+from app.content.models import Course, Generator
+from app.content.rows.reader import FORMATS
+from app.grading.views import table_view
+from app.web.rendering import render
+from app.web.services import Owner, Site, found
+
+router = APIRouter(include_in_schema=False)
+
+_UPLOADS = {"most_mb": MOST_UPLOAD_MB, "suffixes": ",".join(FORMATS)}
+_FIRST_TABS = ("task.md", "exercise.toml", "solution.py", "starter.py", "solution.sql")
+_ROWS_SHOWN = 12
+
+
+@router.get("/author")
+def overview(request: Request, site: Site, user: Owner) -> HTMLResponse:
+    draft = site.studio.draft
+    reading, changes = draft.read(), draft.changes()
+    titles = {lesson.file: lesson.title for lesson in reading.course.lessons} | {
+        f"exercises/{name}": exercise.title for name, exercise in reading.course.exercises.items()
+    }
+    changed = set(map(_place_of, changes))
+    broken = {_place_of(problem.file) for problem in reading.problems}
+    places = [
+        {"name": x, "title": titles.get(x, x), "changed": x in changed, "broken": x in broken}
+        for x in sorted(set(map(_place_of, stamps_of(draft.root))))
+    ]
+    return render(
+        request,
+        "authoring/overview.html",
+        user,
+        draft=reading.course,
+        problems=list(map(asdict, reading.problems)),
+        folder=list(map(asdict, site.studio.live.problems)),
+        changes=changes,
+        places=places,
+        uploads=_UPLOADS,
+    )
+
+
+@router.get("/author/edit/{place:path}")
+def editor(request: Request, site: Site, user: Owner, place: str) -> HTMLResponse:
+    draft = site.studio.draft
+    draft.catch_up()
+    files = found(draft.files_at(place) or None, "lesson or exercise")
+    first = [name for tab in _FIRST_TABS if (name := f"{place}/{tab}") in files]
+    files = [*first, *sorted(set(files) - set(first), key=lambda name: (name.count("/"), name))]
+    return render(
+        request, "authoring/editor.html", user, place=place, files=files, uploads=_UPLOADS
+    )
+
+
+@router.get("/api/author/preview/{place:path}")
+def preview(request: Request, site: Site, user: Owner, place: str) -> dict[str, Any]:
+    reading = site.studio.draft.read()
+    problems = [problem for problem in reading.problems if _place_of(problem.file) == place]
+    shown = _shown_at(place, reading.course)
+    page = render(request, "authoring/preview.html", user, highlight=highlight, **shown)
+    part = shown["lesson"] or shown["exercise"]
+    return {
+        "html": None if problems else bytes(page.body).decode(),
+        "problems": problems,
+        "trial": part and f"/{place.partition('/')[0]}/{part.id}.draft",
+    }
+
+
+@router.get("/author/course.zip")
+def export_course(site: Site, _user: Owner) -> Response:
+    draft = site.studio.draft
+    with draft.lock:
+        draft.catch_up()
+        content = archive.pack(draft.root)
+    headers = {"Content-Disposition": 'attachment; filename="course.zip"'}
+    return Response(content, media_type="application/zip", headers=headers)
+
+
+def _place_of(file: str) -> str:
+    """What is edited together: a lesson, an exercise, the shared datasets or the settings."""
+    parts = file.split("/")
+    return "/".join(parts[: 2 if parts[0] in ("lessons", "exercises") else 1])
+
+
+def _shown_at(place: str, course: Course) -> dict[str, Any]:
+    exercise = course.exercises.get(place.removeprefix("exercises/")) if "/" in place else None
+    tables, case = course.tables if place == "datasets" else (), course.playground
+    if exercise:
+        tables, case = exercise.tables, exercise.visible_case
+    return {
+        "draft": course,
+        "lesson": next((lesson for lesson in course.lessons if lesson.file == place), None),
+        "exercise": exercise,
+        "tables": [
+            (table, table_view(rows, _ROWS_SHOWN))
+            for table in tables
+            if not isinstance(rows := case.rows[table.name], Generator)
+        ],
+        "files": sorted(case.files) if exercise or place == "datasets" else [],
+    }

@@ -1,0 +1,41 @@
+import { fill, part } from "../lib/dom.js";
+import { mountDialog } from "./dialogs.js";
+import { message, notice, problemList } from "./notices.js";
+import { address, ask, upload } from "./requests.js";
+import { mountReview } from "./review.js";
+
+export function mount(root, { problems, folder, mostMb }) {
+  const edit = ({ place }) => location.assign(`/author/edit/${address(place)}`);
+  fill(
+    part(root, "problems"),
+    folder.length > 0 &&
+      notice(
+        "warn",
+        "The course folder has a broken edit. The last good version is still live.",
+        problemList(folder, { linked: false }),
+      ),
+    problems.length > 0 && notice("bad", "The draft has problems", problemList(problems)),
+  );
+  mountReview(root, {
+    after(_request, { published }) {
+      if (!published) return;
+      part(root, "changes").textContent = "Learners see exactly this.";
+      for (const element of root.querySelectorAll("[data-unpublished]")) element.remove();
+    },
+  });
+  mountDialog(root, "new-lesson", ({ id }) => ask("POST", "lessons", { id }).then(edit));
+  mountDialog(root, "new-exercise", ({ id, kind }, data) =>
+    ask("POST", "exercises", { id, kind, data }).then(edit),
+  );
+  mountDialog(root, "new-dataset", (_values, data) => ask("POST", "datasets", { data }).then(edit));
+  mountDialog(root, "import", ({ file }) =>
+    upload("course", file, mostMb).then(() => location.reload()),
+  );
+  part(root, "discard")?.addEventListener("click", () => {
+    if (!confirm("Discard every change that has not been published?")) return;
+    ask("DELETE", "draft").then(
+      () => location.reload(),
+      (error) => fill(part(root, "problems"), notice("bad", "Not done", message(error.message))),
+    );
+  });
+}
