@@ -91,7 +91,9 @@ def _print_counterexample(example: Counterexample) -> None:
 
 
 def _print_diff(diff: TableDiff) -> None:
-    table = Table("", *(Text(_plain(each.name)) for each in diff.columns), box=box.SIMPLE_HEAD)
+    table = Table("", box=box.SIMPLE_HEAD)
+    for column in diff.columns:
+        table.add_column(Text(_plain(column.name)))
     for row in diff.rows:
         labels = ("expected", "yours") if row.status == "changed" else (row.status, row.status)
         sides = zip(labels, (row.expected, row.actual), ("green", "red"), strict=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from app.feedback.incident import Incident
 from app.feedback.problem import Problem
-from app.feedback.syntax import Script, arguments, called, code
+from app.feedback.syntax import Script, arguments, called, code, line_of
 
 _SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _NEEDS_ONE = "needs a single True or False, but a Column holds one for each row."
@@ -20,6 +20,14 @@ def missing_parentheses(script: Script, nodes: Iterable[ast.AST]) -> Problem | N
         if not isinstance(node, ast.Compare) or not all(type(op) in _SIGNS for op in node.ops):
             continue
         sides = [node.left, *node.comparators]
+        match node.left:
+            case ast.UnaryOp(op=ast.Invert(), operand=inner) if script.is_column(inner):
+                return Problem(
+                    line=node.lineno,
+                    message="Python applies `~` before a comparison, so this negates the column.",
+                    hint="Put the comparison in parentheses: "
+                    f"`~({code(ast.Compare(inner, node.ops, node.comparators))})`.",
+                )
         if not any(map(_is_junction, sides)) or not any(map(script.is_column, sides)):
             continue
         written = "(" + _regrouped(node.left)
@@ -51,7 +59,9 @@ def column_as_bool(incident: Incident) -> Problem | None:
         return None
     if isinstance(node, ast.Compare) and (problem := missing_parentheses(script, [node])):
         return problem
-    for each in incident.involved or script.used_on(incident.raised.line):
+    # For an `if` on a comparison, Python gives the place of the comparison.
+    around = [script.parents[node]] if isinstance(node, ast.Compare) else []
+    for each in (*(incident.involved or script.used_on(incident.raised.line)), *around):
         if words := _words(each, script):
             return Problem(line=_line(each), message=words[0], hint=words[1])
     return missing_parentheses(script, incident.involved) or Problem(
@@ -63,7 +73,7 @@ def column_as_bool(incident: Incident) -> Problem | None:
 
 def _line(node: ast.AST) -> int:
     # A long condition is broken before its `and`.
-    return (node.values[1] if isinstance(node, ast.BoolOp) else node).lineno  # type: ignore[attr-defined, no-any-return]
+    return node.values[1].lineno if isinstance(node, ast.BoolOp) else line_of(node)
 
 
 def _words(node: ast.AST, script: Script) -> tuple[str, str] | None:

@@ -10,7 +10,7 @@ from app.feedback.incident import Incident
 from app.feedback.problem import Problem
 from app.feedback.python_errors import explain_python
 from app.feedback.spark_errors import explain_spark
-from app.feedback.syntax import Script, parse
+from app.feedback.syntax import Script, TooInvolved, parse
 from app.feedback.unknown_names import not_a_frame
 from app.sandbox.protocol import LONGEST_TEXT, Finished
 
@@ -39,7 +39,7 @@ def diagnose(
     """Gives `plain` back when it has nothing to add. `columns` are those of the input tables."""
     try:
         better = _diagnose(plain, source, language, finished, failure, columns)
-    except RecursionError:
+    except (RecursionError, TooInvolved):
         return plain
     except Exception:
         _log.exception("The tutor failed, so the error goes without its advice.")

@@ -63,6 +63,18 @@ PANDAS_COLUMN = {
     "shift": "Write `{F}.lag({x}).over(window)`.",
     "cumsum": "Write `{F}.sum({x}).over(window)`, with an ordered window.",
 }
+_BARE_NAMES = 'Pass the names on their own, as in `{call}("a", "b")`.'
+_TWO_KEYS = 'Join on a condition, as in `a.join(b, a["x"] == b["y"])`.'
+PANDAS_ARGUMENTS = {
+    "inplace": "A DataFrame never changes. Leave this out, and assign what `{call}` returns.",
+    "columns": _BARE_NAMES,
+    "by": _BARE_NAMES,
+    "axis": "Leave it out. Spark's `drop` removes columns, and `filter` removes rows.",
+    "as_index": "Leave it out: the keys of a group are always columns.",
+    "keep": "To choose the row that is kept, use `row_number` over an ordered window.",
+    "left_on": _TWO_KEYS,
+    "right_on": _TWO_KEYS,
+}
 # Other languages' names for a function in pyspark.sql.functions.
 FUNCTION_FOR = {
     "strip": "trim",

@@ -41,6 +41,8 @@ class Incident:
                 return [call, *self.script.reach(arguments(call))]
             case ast.If(test=test) | ast.While(test=test) | ast.Assert(test=test):
                 return [self.node, *self.script.reach([test])]
+            case ast.Tuple(ctx=ast.Store()) as targets:
+                return list(self.script.reach([self.script.parents[targets]]))
             case ast.For(iter=rows):
                 return [self.node, rows]
         return list(self.script.reach([self.node]))

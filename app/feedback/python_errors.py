@@ -111,7 +111,7 @@ def _method_as_value(incident: Incident) -> Problem | None:
                     message=f"`{name}` is a property, not a method.",
                     hint=f"Leave out the parentheses: `{code(callee)}`.",
                 )
-    if not incident.says("'method'", "'function'", "got method", "got function"):
+    if not incident.says("'method'", "'function'", "got method", "got function", "bool"):
         return None
     for each in incident.involved:
         if not isinstance(each, ast.Attribute) or each is node:
@@ -144,9 +144,10 @@ def _plain_value(incident: Incident) -> Problem | None:
     if not isinstance(call, ast.Call):
         return None
     given = arguments(call)
-    if incident.says("should be DataFrame", "'_plan'", "'_session'"):
+    if incident.says("should be DataFrame", "'_plan'", "'_session'", "SESSION_NOT_SAME"):
         return next(filter(None, (not_a_frame(script, each) for each in given)), None)
-    if not incident.says(*_WANTS_COLUMN):
+    bare_assert = called(call) == "withColumns" and incident.raised.exception == "AssertionError"
+    if not (bare_assert or incident.says(*_WANTS_COLUMN)):
         return None
     F, name = script.prefix, called(call)
     if name == "withColumn":

@@ -3,24 +3,31 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 from app.content.models import Language
 from app.feedback.problem import Problem
 from app.feedback.silent_text import date_pattern, sql_warnings, unescaped
 from app.feedback.syntax import (
+    GROUPINGS,
     TRANSFORMATIONS,
     Script,
+    TooInvolved,
     arguments,
     called,
     code,
     line_of,
+    owner_of,
     parse,
     words,
 )
+from app.feedback.unknown_names import pandas_habit
 from app.sandbox.protocol import Finished
 
 # Without one of these, no expression needs a look.
-_SUSPECT = re.compile(r"None|(?i:null\b(?!\()|split|regexp_replace)|mm|:MM|DD")
+_SUSPECT = re.compile(r"None|(?i:null\b(?!\()|split|regexp_replace)|mm|:MM|DD|\.shape")
+_MOST_FOUND = 20
 _TAKES_SQL = words("filter where expr selectExpr sql")
 _TAKES_DATE_PATTERN = words(
     """to_date to_timestamp try_to_date try_to_timestamp to_timestamp_ntz to_timestamp_ltz
@@ -40,19 +47,20 @@ def silent_mistakes(
     script = Script(tree, scene.spark_names if scene else finished.spark_names)
     steps = {(site.op, site.line) for site in finished.sites}
     shown = tree.body[-1] if notebook and tree.body else None
-    found = [
-        problem
-        for statement in _statements(tree.body)
-        if statement is not shown
-        for problem in _lost_work(statement, script, steps)
-    ]
-    if _SUSPECT.search(source):
-        for node in script.nodes:
+
+    def problems() -> Iterator[Problem]:
+        for statement in _statements(tree.body):
+            if statement is not shown:
+                yield from _lost_work(statement, script, steps)
+        for node in script.nodes if _SUSPECT.search(source) else ():
             if isinstance(node, ast.Compare):
-                found += _compared_with_none(node, script)
+                yield from _compared_with_none(node, script)
             elif isinstance(node, ast.Call):
-                found += _bad_argument(node, script)
-    return sorted(found, key=lambda problem: problem.line or 0)
+                yield from _bad_argument(node, script)
+
+    with suppress(RecursionError, TooInvolved):
+        return sorted(islice(problems(), _MOST_FOUND), key=lambda problem: problem.line or 0)
+    return []
 
 
 def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -73,7 +81,7 @@ def _lost_work(
     match statement:
         case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name, value=start)) as call):
             last: ast.AST = call
-            if called(start) in ("groupBy", "groupby", "pivot", "rollup", "cube"):
+            if called(start) in GROUPINGS:
                 last, name = start, called(start)
             # A list has a `sort` too, so the call must be known to be Spark's.
             in_spark = (name, line_of(last)) in steps or script.is_frame(last)
@@ -88,6 +96,13 @@ def _lost_work(
                 hint=f"A DataFrame never changes: `{name}` returns a new DataFrame. "
                 f"Assign it, as in `{frame} = {frame}.{name}(...)`.",
             )
+        case ast.Expr(value=ast.Attribute(value=owner, attr="show" | "printSchema" as name)):
+            if script.is_frame(owner):
+                yield Problem(
+                    line=line_of(statement.value),
+                    message=f"`{name}` is named here but never called, so nothing is printed.",
+                    hint=f"Add parentheses: `{name}()`.",
+                )
         case ast.Assign(targets=[ast.Attribute(value=ast.Name(id=frame) as owner, attr=name)]):
             if script.is_frame(owner) and script.is_column(statement.value):
                 yield Problem(
@@ -111,12 +126,11 @@ def _compared_with_none(node: ast.Compare, script: Script) -> Iterator[Problem]:
         return
     parent = script.parents[node]
     # As in `def f(df): return df.filter(df.x == None)`, where the frame's type is not known.
-    owner = getattr(getattr(parent, "func", None), "value", None)
     of_own_frame = (
         called(parent) in ("filter", "where", "withColumn")
         and isinstance(column, ast.Attribute | ast.Subscript)
         and isinstance(column.value, ast.Name)
-        and getattr(owner, "id", None) == column.value.id
+        and getattr(owner_of(parent), "id", None) == column.value.id
     )
     if not (script.is_column(column) or of_own_frame):
         return
@@ -144,9 +158,21 @@ def _bad_argument(call: ast.Call, script: Script) -> Iterator[Problem]:
     if called(call) in _TAKES_SQL:
         for argument in map(script.value, given):
             if isinstance(argument, ast.Constant) and isinstance(argument.value, str):
+                script.spend(len(argument.value))
                 for problem in sql_warnings(argument.value, argument.lineno):
                     line = min(problem.line or 1, argument.end_lineno or 1)
                     yield problem.model_copy(update={"line": line})
+    if called(call) == "print":
+        # Spark takes it for a column, and prints `Column<'shape'>`.
+        for each in ast.walk(call):
+            if (
+                isinstance(each, ast.Attribute)
+                and each.attr == "shape"
+                and script.is_frame(each.value)
+            ):
+                parent = script.parents[each]
+                if parent is call or isinstance(parent, ast.Subscript | ast.FormattedValue):
+                    yield pandas_habit(script, each)
     if called(call) == "isin" and _negated(call, script):
         values = (
             script.value(each.value if isinstance(each, ast.Starred) else each) for each in given

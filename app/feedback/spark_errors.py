@@ -12,7 +12,7 @@ from app.feedback.findings import listed
 from app.feedback.problem import Problem
 from app.feedback.python_errors import built_in_on_column
 from app.feedback.spark_wording import SQL_HINTS, WORDING
-from app.feedback.syntax import Script, called, code, line_of, nearest
+from app.feedback.syntax import Script, called, code, line_of, nearest, owner_of
 from app.feedback.unknown_names import pandas_habit
 
 _QUOTED = re.compile(r"`((?:[^`]|``)*)`(?![.`])")
@@ -117,6 +117,12 @@ def _missing_column(case: _Case) -> Problem | None:
     computed = next((each for each in here if f"({name})" in each), None)
     there_are = f" The nearest names here are {listed(here)}." if here else ""
     parent = node and script.parents[node]
+    if alias := next((each for each in script.nodes if _names_a_frame(script, each, name)), None):
+        return Problem(
+            line=line_of(alias),
+            message=f"There is no column `{name}`: this `alias` names the whole DataFrame.",
+            hint=f'Move `.alias("{name}")` inside the parentheses, onto the column.',
+        )
     if computed:
         hint = f"The aggregation named it `{computed}`. Choose a name there with an `alias`."
     elif "DATAFRAME_COLUMN" in (case.failure.error_class or "") and name in case.columns:
@@ -140,11 +146,22 @@ def _missing_column(case: _Case) -> Problem | None:
     return Problem(line=_line_of_name(case, node, name), message=message, hint=hint)
 
 
+def _names_a_frame(script: Script, node: ast.AST, name: str) -> bool:
+    match node:
+        case ast.Call(
+            func=ast.Attribute(attr="alias", value=owner), args=[ast.Constant(value=text)]
+        ):
+            return text == name and script.is_frame(owner)
+    return False
+
+
 def _ambiguous(case: _Case) -> Problem | None:
     name = next(reversed(case.names("name")), "the name")
     node = case.script.find(case.line, _mentions(name))
     hint = f"Both sides of the join have it. Say which with an alias, as in `a.{name}`"
-    hint += f", or join with `USING ({name})`." if case.in_sql else f', or join with `on="{name}"`.'
+    hint += ". If it is the key, " + (
+        f"write `USING ({name})`." if case.in_sql else f'pass `on="{name}"`.'
+    )
     return Problem(
         line=_line_of_name(case, node, name),
         message=f"There are two columns called `{name}`, and Spark cannot tell which you mean.",
@@ -184,7 +201,7 @@ def _unordered_window(case: _Case) -> Problem:
         if called(node) != "partitionBy":
             return False
         followed = getattr(script.parents[node], "attr", "") == "orderBy"
-        return not followed and called(getattr(node.func, "value", None)) != "orderBy"  # type: ignore[attr-defined]
+        return not followed and called(owner_of(node)) != "orderBy"
 
     return Problem(
         line=case.line_with(unordered),

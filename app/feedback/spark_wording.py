@@ -126,6 +126,17 @@ WORDING = {
         "The types in `{sqlExpr}` do not fit together.",
         "Check them with `printSchema()`, and `cast` one side.",
     ),
+    "UNSUPPORTED_DATATYPE": Wording(
+        "Spark has no type {typeName}.",
+        "The usual ones are `int`, `long`, `double`, `decimal(10,2)`, `string`, `boolean`, `date` "
+        "and `timestamp`.",
+    ),
+    "UNSUPPORTED_EXPR_FOR_WINDOW": Wording(
+        "`over` must follow an aggregate or a window function, and `{sqlExpr}` is neither.",
+        "Put `.over(...)` straight after the function, as in `{F}.sum(...).over(window)`, and "
+        "round or add afterwards.",
+        ("over",),
+    ),
     "TABLE_OR_VIEW_NOT_FOUND": Wording(
         "There is no table or view `{relationName}`.",
         "Check its spelling. SQL cannot see a Python variable until `createOrReplaceTempView` "

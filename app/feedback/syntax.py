@@ -14,6 +14,7 @@ _MOST_CHARACTERS = 20_000
 _DEEPEST_BRACKETS = 20
 _LONGEST_CODE = 90
 _MOST_HOPS = 8
+_MOST_EFFORT = 100_000
 _BRACKET = re.compile(r"[][(){}]")
 _NOT_CODE = re.compile(
     r'''#[^\n]*|"""(?:[^\\]|\\.)*?(?:"""|\Z)|\'\'\'(?:[^\\]|\\.)*?(?:\'\'\'|\Z)'''
@@ -35,7 +36,7 @@ TRANSFORMATIONS = words(
     withColumnsRenamed describe summary"""
 )
 _MAKES_FRAME = TRANSFORMATIONS | words("alias cache persist hint createDataFrame table sql range")
-_GROUPINGS = words("groupBy groupby rollup cube pivot")
+GROUPINGS = words("groupBy groupby rollup cube pivot")
 _LEAVES_SPARK = words("toPandas toArrow collect first head take tail pandas_api")
 _FRAME_PROPERTIES = words("columns dtypes schema na stat write storageLevel isStreaming")
 # Python's own functions that `from pyspark.sql.functions import *` replaces.
@@ -72,6 +73,14 @@ def called(node: ast.AST | None) -> str:
     return ""
 
 
+def owner_of(call: ast.AST) -> ast.expr | None:
+    """What a method is called on."""
+    match call:
+        case ast.Call(func=ast.Attribute(value=owner)):
+            return owner
+    return None
+
+
 def arguments(call: ast.Call) -> list[ast.expr]:
     return [*call.args, *(keyword.value for keyword in call.keywords)]
 
@@ -84,15 +93,28 @@ def code(node: ast.AST) -> str:
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that was most likely meant. Case and underscores count for nothing."""
-    plain = {each.replace("_", "").lower(): each for each in sorted(known) if each != name}
+    # Of `groupby` and `groupBy`, the usual spelling comes last, and stays.
+    others = sorted(set(known) - {name}, reverse=True)
+    plain = {each.replace("_", "").lower(): each for each in others}
     matches = get_close_matches(name[:100].replace("_", "").lower(), plain, 1, 0.7)
     return plain[matches[0]] if matches else None
+
+
+class TooInvolved(Exception):
+    """The script would take too long to understand."""
 
 
 class Script:
     def __init__(self, tree: ast.Module, spark_names: Mapping[str, str]) -> None:
         self.tree = tree
         self._spark_names = spark_names
+        self._effort = 0
+
+    def spend(self, effort: int = 1) -> None:
+        """Steps are counted, not timed, so that a script always gets the same advice."""
+        self._effort += effort
+        if self._effort > _MOST_EFFORT:
+            raise TooInvolved
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -116,7 +138,7 @@ class Script:
     @cached_property
     def _imports(self) -> dict[str, str]:
         """What each imported or defined name stands for."""
-        meanings = {}
+        meanings: dict[str, str] = {}
         for node in self.nodes:
             if isinstance(node, ast.Import | ast.ImportFrom):
                 module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
@@ -133,6 +155,7 @@ class Script:
 
     def assigned(self, name: str, line: int) -> ast.expr | None:
         """What was last assigned to a variable above a line."""
+        self.spend(len(self._assignments.get(name, ())))
         earlier = (
             each for each in self._assignments.get(name, ()) if (each.end_lineno or 0) < line
         )
@@ -173,9 +196,11 @@ class Script:
     def is_frame(self, node: ast.AST) -> bool:
         if isinstance(node, ast.Name):
             return self._spark_names.get(node.id) == "DataFrame"
-        if called(node) not in _MAKES_FRAME and called(node) != "count":
+        counts_groups = called(node) == "count" and called(owner_of(node)) in GROUPINGS
+        if called(node) not in _MAKES_FRAME and not counts_groups:
             return False
         while isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            self.spend()
             if node.func.attr in _LEAVES_SPARK:
                 return False
             node = node.func.value
@@ -184,6 +209,7 @@ class Script:
     def is_column(self, node: ast.AST) -> bool:
         pending = [node]
         while pending:
+            self.spend()
             match node := pending.pop():
                 case ast.Name(id=name) if self._spark_names.get(name) == "Column":
                     return True
@@ -210,6 +236,7 @@ class Script:
         pending, seen = list(roots), set()
         for root in pending:
             for node in ast.walk(root):
+                self.spend()
                 yield node
                 if isinstance(node, ast.Name) and not self.is_frame(node):
                     value = self.assigned(node.id, node.lineno)
@@ -223,8 +250,8 @@ class Script:
         for node in self.nodes:
             if isinstance(node, ast.Call):
                 # `groupBy` and its aggregation are one step, which has the line of the first.
-                before = getattr(node.func, "value", None)
-                grouped = called(before) in _GROUPINGS and before and line_of(before) == line
+                before = owner_of(node)
+                grouped = called(before) in GROUPINGS and before and line_of(before) == line
                 if line_of(node) == line or grouped:
                     roots += arguments(node)
         return list(dict.fromkeys(self.reach(_outermost(roots))))

@@ -6,10 +6,9 @@ import re
 from app.feedback import habits
 from app.feedback.incident import Incident
 from app.feedback.problem import Problem
-from app.feedback.syntax import Script, arguments, called, code, line_of, nearest
+from app.feedback.syntax import GROUPINGS, Script, arguments, called, code, line_of, nearest
 
 _QUOTED_NAME = re.compile(r"name '(\w+)'")
-_GROUPS = ("groupBy", "groupby", "rollup", "cube", "pivot")
 _AGGREGATES = ("sum", "mean", "avg", "max", "min", "median", "std", "count")
 
 
@@ -25,14 +24,22 @@ def pandas_habit(script: Script, node: ast.Attribute) -> Problem:
 def pandas_attribute(incident: Incident) -> Problem | None:
     """Spark takes any unknown attribute for a column, so these fail later, and oddly."""
     script = incident.script
-    if incident.says("unexpected keyword argument 'inplace'"):
-        return Problem(
-            line=incident.raised.line,
-            message="`inplace` belongs to pandas. A Spark DataFrame never changes.",
-            hint="Leave `inplace` out, and assign the new DataFrame that the call returns.",
-        )
+    call = incident.node
+    if isinstance(call, ast.Call) and incident.says("keyword argument", "CANNOT_BE_EMPTY"):
+        for keyword in call.keywords:
+            if keyword.arg in habits.PANDAS_ARGUMENTS and called(call) in incident.offered(
+                "DataFrame"
+            ):
+                return Problem(
+                    line=keyword.lineno,
+                    message=f"`{keyword.arg}=` belongs to pandas, not to Spark.",
+                    hint=habits.PANDAS_ARGUMENTS[keyword.arg].format(call=called(call)),
+                )
+    if not incident.says("Column", "NOT_SAME_TYPE"):
+        return None
     callee = getattr(incident.node, "func", None)
-    for node in (*incident.involved, callee, getattr(callee, "value", None)):
+    owner = script.reach([callee.value]) if isinstance(callee, ast.Attribute) else ()
+    for node in (*incident.involved, callee, *owner):
         if (
             isinstance(node, ast.Attribute)
             and node.attr in habits.PANDAS_FRAME
@@ -98,7 +105,7 @@ def not_a_frame(script: Script, node: ast.AST) -> Problem | None:
     """For a value that was used as a DataFrame. The mistake is where the value was made."""
     value = script.value(node)
     holder = f"`{node.id}` is" if isinstance(node, ast.Name) else "this is"
-    if (call := called(value)) in _GROUPS:
+    if (call := called(value)) in GROUPINGS:
         return Problem(
             line=line_of(value),
             message=f"`{call}` only forms groups, so {holder} not a DataFrame yet.",
@@ -132,6 +139,14 @@ def wrong_owner(incident: Incident) -> Problem | None:
     if not isinstance(node, ast.Attribute | ast.Subscript):
         return None
     name, owner = getattr(node, "attr", ""), incident.scene.owner
+    if not incident.says(name) or owner == "DataFrame":
+        return None
+    if owner in ("function", "method"):
+        return Problem(
+            line=line_of(script.value(node.value)),
+            message=f"`{code(script.value(node.value))}` is named here but never called.",
+            hint=f"Add parentheses: `{code(script.value(node.value))}()`.",
+        )
     meant = nearest(name, incident.offered("owner")) if name else None
     for_a_frame = name in incident.offered("DataFrame") or name in habits.PANDAS_FRAME
     misspelt = owner == "GroupedData" and meant and not for_a_frame

@@ -27,6 +27,8 @@ def outcome_of(execution: Execution, expected: pa.Table, rules: Comparison) -> O
     table = result_of(execution)
     if table is not None:
         return Outcome(compare_tables(expected, table, rules) is None, table, ())
+    if execution.stop:
+        return Outcome(False, None, ("stopped", None))
     failure, raised = execution.failure, execution.finished.raised
     if failure:
         # Two missing columns are two mistakes, but any division by zero is the same one.

@@ -96,7 +96,9 @@ class Tutor:
         elif cases:
             with advisory(_EXAMINING_SECONDS, submission.cancel) as stop:
                 found = self._suspects(submission, key.inputs[0], None, stop)
-        warnings = _merged([*filter(None, [known]), *report.warnings, *map(from_finding, found)])
+        warned = {warning.line for warning in report.warnings}
+        likely = (from_finding(each) for each in found if each.line not in warned)
+        warnings = _merged([*filter(None, [known]), *report.warnings, *likely])
         return report.model_copy(
             update={"warnings": warnings, "cases": tuple(cases), "counterexample": example}
         )
@@ -125,8 +127,7 @@ class Tutor:
             return own
         # What the model solution does too is intended.
         model = findings(Program(submission.exercise.solutions["python"]))
-        intended = {(each.kind, each.count) for each in model}
-        return [each for each in own if (each.kind, each.count) not in intended]
+        return [each for each in own if not any(_same(each, other) for other in model)]
 
     def _error_on(
         self, inputs: CaseInputs, program: Program, stop: threading.Event
@@ -145,12 +146,13 @@ class Tutor:
         ]
         if not failed:
             return None
-        with advisory(0, submission.cancel):
+        with advisory(_SHRINKING_SECONDS, submission.cancel) as stop:
             at = min(failed, key=lambda at: sum(map(len, rows_of(key.inputs[at]).values())))
             actual = result_of(submission.executions[at])
             start = Witness(rows_of(key.inputs[at]), key.expected[at], actual)
             shrinker = Shrinker(self._runner, exercise, submission.program, key.inputs[0], start)
-            with advisory(_SHRINKING_SECONDS, submission.cancel) as stop:
+            # However shrinking ends, the rows that it had reached are shown.
+            with advisory(_SHRINKING_SECONDS, submission.cancel):
                 shrinker.shrink(stop)
             witness = shrinker.witness
             difference = _difference(witness, exercise)
@@ -193,18 +195,18 @@ def _traced_to_rename(error: Problem, findings: Iterable[Finding]) -> Problem:
     return error
 
 
+def _same(one: Finding, other: Finding) -> bool:
+    return one.kind == other.kind and (one.count == other.count or one.names == other.names)
+
+
 def _could_explain(finding: Finding, difference: Difference | None) -> bool:
     if difference is None:
         return finding.kind in _LUCKY
     if difference.missing is None and difference.extra is None:
         # The columns or the order are wrong, so the rows say nothing yet.
-        return finding.kind in ("rename_missing", "numbers_as_text")
+        return finding.kind in ("rename_missing", "numbers_as_text", "union_by_position")
     return finding.kind != "join_dropped" or difference.missing is not None
 
 
 def _merged(warnings: Iterable[Problem]) -> tuple[Problem, ...]:
-    """The first for each line. Those without a line are about the whole answer, and all stay."""
-    kept: dict[object, Problem] = {}
-    for warning in warnings:
-        kept.setdefault(warning.line or warning.message, warning)
-    return tuple(kept.values())[:_MOST_WARNINGS]
+    return tuple(dict.fromkeys(warnings))[:_MOST_WARNINGS]

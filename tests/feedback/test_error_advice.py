@@ -63,6 +63,8 @@ ERRORS = [
     ("def tidy(df):\n    df = df.limit(1)  # <-\ntidy(orders).show()", "return"),
     ('rows = orders.take(2)  # <-\nrows.select("region")', "limit"),
     ("orders.first().show()", "limit"),
+    ('orders.limit(9).groupBy("status").show()', "agg"),
+    ('orders.groupby("region")["amount"].sum()', "agg"),
     ("n = orders.count()  # <-\nn.show()", "groupBy"),
     ('x = (orders\n  .with_column("a", F.lit(1))  # <-\n  .limit(1))', "`withColumn`"),
     ('orders.group_by("region")', "`groupBy`"),
@@ -93,7 +95,7 @@ ERRORS = [
         "`amount`",
     ),
     ("c = orders.regoin  # <-\nresult = orders.select(c)", "`region`"),
-    ('x = orders.select("region")\nresult = x.where("amount > 1")', "earlier step"),
+    ('x = orders.groupBy("region").count()\nresult = x.select("amount")', "earlier step"),
     ('result = orders.where("status = shipped")', "'shipped'"),
     ('result = orders.select(F.concat("region", "-", "status"))', 'F.lit("-")'),
     ('x = orders.withColumnRenamed("amnt", "total")  # <-\nx.select("total").show()', '"amount"'),
@@ -124,6 +126,12 @@ ERRORS = [
     ('result = orders.where(F.sum("amount") > 1)', "agg"),
     ('result = orders.where(F.rank().over(Window.orderBy("amount")) == 1)', "withColumn"),
     ("orders.where(orders.amount = 1)", "=="),
+    ('t = orders.groupBy("region").count()\nt.where(t.count == 1)', 'F.col("count")'),
+    ('result = orders.where(~orders.status == "open")', '~(orders.status == "open")'),
+    ('x = orders.agg(F.sum("amount")).alias("total")  # <-\nx.select("total").show()', "inside"),
+    ('orders.drop(columns=["amount"])', 'drop("a", "b")'),
+    ('F.rank.over(Window.orderBy("amount"))', "F.rank()"),
+    ('result = orders.select(orders.amount.cast("integr"))', "`int`"),
 ]
 
 

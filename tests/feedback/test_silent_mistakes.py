@@ -14,6 +14,8 @@ NEVER_INTENDED = [
         "df = df.dropna(",
     ),
     ("for c in orders.columns:\n    orders.na.fill(0, c)", "new DataFrame"),
+    ("orders.limit(1).show", "show()"),
+    ("print(orders.shape[0])", "orders.count()"),
     ("orders.net = orders.amount - 1", 'withColumn("net"'),
     ("x = orders.where(orders.discount != None)", "orders.discount.isNotNull()"),
     ('from pyspark.sql.functions import col as c, lit\nx = c("discount") == lit(None)', "isNull()"),

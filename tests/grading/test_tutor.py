@@ -18,7 +18,7 @@ net = F.col("amount") - F.coalesce("discount", F.lit(0))
 result = shipped.groupBy("region").agg(F.count("*").alias("order_count"), F.sum(net).alias("total_net_amount"))
 """
 FORGETS_NULLS = RIGHT.replace('F.coalesce("discount", F.lit(0))', 'F.col("discount")')
-# Only the generated hidden case has this region.
+# Only hidden cases have this region.
 LOSES_ISLANDS = RIGHT + "result = result.filter(~F.col('region').eqNullSafe('isl' + 'ands'))"
 KNOWN = WrongAnswer("nulls", "python", FORGETS_NULLS, "A null discount means none.")
 
@@ -68,13 +68,16 @@ def test_a_known_wrong_answer_is_recognised_by_its_behaviour(grade):
 
 
 def test_an_open_exercise_shrinks_a_large_case_to_one_row(grade, capsys):
-    report = grade(LOSES_ISLANDS, open=True)
+    report = grade(
+        RIGHT.replace("'shipped'", "'shipped' AND order_id NOT BETWEEN 1500 AND 1520"), open=True
+    )
     example = report.counterexample
     (row,) = example.inputs[0].table.rows
-    assert (example.case_id, example.minimal, row[1:3]) == ("large", True, ("islands", "shipped"))
+    assert (example.case_id, example.minimal, row[2]) == ("large", True, "shipped")
+    assert 1500 <= int(row[0]) <= 1520
     assert (len(example.expected.rows), example.actual.rows) == (1, ())
     print_report(Path("answer.py"), report)
-    assert "islands" in capsys.readouterr().out
+    assert row[0] in capsys.readouterr().out
 
 
 def test_a_counterexample_can_be_an_error(grade):

@@ -45,7 +45,9 @@ def _scene(error: BaseException, trace: TracebackType) -> Scene:
     offered = {}
     owner = getattr(error, "obj", None) if isinstance(error, AttributeError) else None
     if isinstance(error, _ABOUT_NAMES):
-        owners = {"DataFrame": DataFrame, "Column": Column, "functions": functions, "owner": owner}
+        # An instance's own `dir` can run the script's code, or ask Spark for a schema.
+        holder = owner if isinstance(owner, ModuleType | type) else type(owner)
+        owners = {"DataFrame": DataFrame, "Column": Column, "functions": functions, "owner": holder}
         offered = {key: _public(dir(each)) for key, each in owners.items()}
         offered["variables"] = _public(list(names))
     return Scene(
