@@ -149,7 +149,7 @@ def wrong_owner(incident: Incident) -> Problem | None:
         )
     meant = nearest(name, incident.offered("owner")) if name else None
     for_a_frame = name in incident.offered("DataFrame") or name in habits.PANDAS_FRAME
-    misspelt = owner == "GroupedData" and meant and not for_a_frame
+    misspelt = owner == "GroupedData" and meant and not (for_a_frame or name in incident.columns)
     reads_row = called(script.value(node.value)) in ("first", "head") and not for_a_frame
     if not (misspelt or reads_row) and (problem := not_a_frame(script, node.value)):
         return problem

@@ -63,6 +63,7 @@ ERRORS = [
     ("def tidy(df):\n    df = df.limit(1)  # <-\ntidy(orders).show()", "return"),
     ('rows = orders.take(2)  # <-\nrows.select("region")', "limit"),
     ("orders.first().show()", "limit"),
+    ('orders.groupby("region").amount.sum()', "agg"),
     ('orders.limit(9).groupBy("status").show()', "agg"),
     ('orders.groupby("region")["amount"].sum()', "agg"),
     ("n = orders.count()  # <-\nn.show()", "groupBy"),
