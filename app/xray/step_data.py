@@ -91,10 +91,21 @@ def _in_place(
         for at in plan.named("Exchange")
         for key in shuffle_keys(plan[at])
     }
+    own = _own_nodes(pipeline, step)
+    tests = column_ids(*(pipeline.written[at].text for at in own if at in pipeline.filters))
+    tested = {
+        column_name(column)
+        for at in own
+        for column in pipeline.written[at].columns
+        if column_ids(column) & tests
+    }
+    overtook = any(at in pipeline.filters and pipeline.overtaken_by(at) for at in own)
+    notes = ("This is the filter run where you wrote it. In the whole pipeline it ran earlier.",)
     for number, links in enumerate(_links(pipeline, step, inputs, output, kept)):
         title = f"Input {number + 1}" if len(inputs) > 1 else "Before and after this step"
-        key = moves.telling_column(inputs[number], later_keys)
-        yield moves.move(inputs[number], output, links, key, title, False)
+        key = moves.telling_column(inputs[number], tested or later_keys)
+        move = moves.move(inputs[number], output, links, key, title, False)
+        yield move.model_copy(update={"notes": notes}) if overtook else move
 
 
 def _links(

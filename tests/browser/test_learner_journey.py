@@ -67,8 +67,7 @@ def test_a_learner_works_through_the_lesson_and_keeps_it_over_a_restart(page, st
     label(exercise, *RIGHT_KINDS)
     report = press(exercise, "Submit")
     expect(report).to_contain_text("Your output is wrong")
-    expect(report.get_by_role("group", name="Expected, but missing")).to_be_visible()
-    expect(report.get_by_role("group", name="but not expected")).to_be_visible()
+    expect(report.get_by_role("group", name="Rows that differ")).to_be_visible()
     assert_accessible(page)
 
     write(exercise, RIGHT_ANSWER)

@@ -38,7 +38,10 @@ const callHighlighter = tagHighlighter([
 export class Editor {
   #states = {};
 
-  constructor(parent, { sources, language, schemas, describedBy, onRun, onEdit }) {
+  constructor(
+    parent,
+    { sources, language, schemas, describedBy, readOnly, onRun, onEdit, onCursor },
+  ) {
     for (const [name, source] of Object.entries(sources)) {
       const extensions = [
         keymap.of(["Mod-Enter", "Ctrl-Enter"].map((key) => ({ key, run: () => (onRun(), true) }))),
@@ -51,6 +54,8 @@ export class Editor {
           tabindex: "0",
         }),
         EditorView.updateListener.of((update) => update.docChanged && onEdit()),
+        EditorView.updateListener.of((update) => update.selectionSet && onCursor()),
+        EditorState.readOnly.of(readOnly),
       ];
       this.#states[name] = EditorState.create({ doc: source, extensions });
     }
@@ -108,6 +113,7 @@ function commonExtensions() {
 function tabWithoutTrap() {
   let editing = false;
   const indent = (view) => {
+    if (view.state.readOnly) return false;
     if (!view.state.selection.main.empty) return indentMore(view);
     view.dispatch(view.state.replaceSelection(view.state.facet(indentUnit)));
     return true;

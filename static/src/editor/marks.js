@@ -1,7 +1,20 @@
 // What a run found, shown at its line. Marks follow their lines through edits.
 
 import { StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView } from "@codemirror/view";
+import { Decoration, EditorView, WidgetType } from "@codemirror/view";
+import { h, withCode } from "../lib/dom.js";
+
+class Note extends WidgetType {
+  constructor(message) {
+    super();
+    this.message = message;
+  }
+
+  toDOM() {
+    // The report says the same, where a screen reader will not take it for code.
+    return h("div", { class: "line-note", "aria-hidden": "true" }, withCode(this.message));
+  }
+}
 
 function markLayer() {
   const replace = StateEffect.define();
@@ -13,12 +26,16 @@ function markLayer() {
     },
     provide: (self) => EditorView.decorations.from(self),
   });
-  /** `marks` pairs a line number with the attributes for that line. */
+  /** `marks` pairs a line number with the attributes for that line, or a note to go under it. */
   function set(view, marks) {
     const { doc } = view.state;
     const ranges = marks
       .filter(([line]) => line >= 1 && line <= doc.lines)
-      .map(([line, attributes]) => Decoration.line({ attributes }).range(doc.line(line).from));
+      .map(([line, mark]) =>
+        mark instanceof Note
+          ? Decoration.widget({ widget: mark, block: true, side: 1 }).range(doc.line(line).to)
+          : Decoration.line({ attributes: mark }).range(doc.line(line).from),
+      );
     view.dispatch({ effects: replace.of(Decoration.set(ranges, true)) });
   }
   return { field, set };
@@ -26,14 +43,25 @@ function markLayer() {
 
 const problems = markLayer();
 const steps = markLayer();
+const linked = markLayer();
 
-export const lineMarks = [problems.field, steps.field];
+export const lineMarks = [problems.field, steps.field, linked.field];
 
-export function markProblems(view, { error = null, warnings = [] }) {
+export function markProblems(view, { error = null, warnings = [], requirements = [] }) {
+  const notes = [...warnings, ...requirements.filter(({ met, message }) => !met && message)];
   problems.set(view, [
-    ...warnings.map(({ line }) => [line, { class: "line-warning" }]),
+    ...notes.map(({ line }) => [line, { class: "line-warning" }]),
+    ...notes.map(({ line, message }) => [line, new Note(message)]),
     ...(error ? [[error.line, { class: "line-error" }]] : []),
   ]);
+}
+
+export function highlightLine(view, line) {
+  linked.set(view, [[line, { class: "line-linked" }]]);
+}
+
+export function cursorLine({ state }) {
+  return state.doc.lineAt(state.selection.main.head).number;
 }
 
 /** Each step has a `line`, and a `kind` unless it is still to be labelled. */

@@ -1,6 +1,18 @@
 /** Builds an element. Strings become text nodes, so nothing passed here is ever read as HTML. */
 export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
+  return dress(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** Only for an author's Markdown, which the server has rendered and sanitised. */
+export function authored(html) {
+  return Object.assign(h("div", { class: "prose" }), { innerHTML: html });
+}
+
+function dress(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value === true) element.setAttribute(name, "");
@@ -20,13 +32,11 @@ export function part(root, name) {
 }
 
 export function icon(name) {
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  svg.setAttribute("class", "icon");
-  svg.setAttribute("aria-hidden", "true");
-  svg
-    .appendChild(document.createElementNS(svg.namespaceURI, "use"))
-    .setAttribute("href", `#icon-${name}`);
-  return svg;
+  return svg(
+    "svg",
+    { class: "icon", "aria-hidden": "true" },
+    svg("use", { href: `#icon-${name}` }),
+  );
 }
 
 /** A tick or a cross, with words for those who cannot see it. */

@@ -1,7 +1,9 @@
 import { api, patientGet } from "./api.js";
-import { part } from "./dom.js";
+import { h, part } from "./dom.js";
 
-/** Follows one Run or Submit at a time, showing its place in the queue and a Cancel button. */
+const WORKING = { runs: "Running…", submissions: "Grading…", xrays: "Taking the X-ray…" };
+
+/** Follows one job at a time, showing its place in the queue and a Cancel button. */
 export class JobFollower {
   #url = null;
 
@@ -14,12 +16,23 @@ export class JobFollower {
     this.cancel.addEventListener("click", () => api("POST", `${this.#url}/cancel`).catch(() => {}));
   }
 
+  /** What a follower needs to find in its root. */
+  static row() {
+    return h(
+      "div",
+      { class: "job", "data-part": "job", hidden: true },
+      h("span", { class: "spinner" }),
+      h("span", { "data-part": "job-text" }),
+      h("button", { type: "button", class: "button quiet", "data-part": "cancel" }, "Cancel"),
+    );
+  }
+
   /** A quick job comes back in this one request. A slow one yields its id, for Cancel. */
   static start(url, body) {
     return api("POST", `${url}?wait=1&place=0`, body);
   }
 
-  /** Resolves to the finished job. `kind` is "runs" or "submissions". */
+  /** Resolves to the finished job. `kind` is a key of WORKING. */
   async follow(kind, started) {
     this.#show(kind, { place: 0 });
     this.cancel.hidden = true;
@@ -42,7 +55,7 @@ export class JobFollower {
   }
 
   #show(kind, { place }) {
-    let text = kind === "runs" ? "Running…" : "Grading…";
+    let text = WORKING[kind];
     if (place) text = `Waiting: you are number ${place} in the queue`;
     else if (document.querySelector("[data-spark=warming]")) text = "Waiting for Spark to warm up…";
     return (this.text.textContent = text);

@@ -1,4 +1,5 @@
 import { h, mark, percent, withCode } from "../lib/dom.js";
+import { counterexample, tableDiff, titledTable } from "./diff.js";
 import {
   VERDICTS,
   lineLink,
@@ -9,7 +10,6 @@ import {
   stepCode,
   stepReason,
 } from "./pieces.js";
-import { dataTable } from "./table.js";
 
 const labelledRight = (step) => step.accepted.includes(step.label);
 
@@ -28,11 +28,28 @@ export function gradeReport(report, goToLine) {
         judged.map((step) => labelRow(step, goToLine)),
       ),
     );
+  const requirements = report.requirements ?? [];
+  const plan =
+    requirements.length &&
+    section(
+      "Plan",
+      h(
+        "ul",
+        { class: "cases" },
+        requirements.map((requirement) => requirementRow(requirement, goToLine)),
+      ),
+    );
+  const output = [cases, report.counterexample && counterexample(report.counterexample, goToLine)];
+  const parts = [
+    [output, report.output_ok],
+    [plan, requirements.every(({ met }) => met)],
+    [labels, judged.every(labelledRight)],
+  ];
   return [
     report.cases.length && banner(report),
     problems(report, goToLine),
     // What needs fixing comes first.
-    report.output_ok && !judged.every(labelledRight) ? [labels, cases] : [cases, labels],
+    parts.sort(([, a], [, b]) => a - b).map(([content]) => content),
     printedAndDisplayed(report),
   ];
 }
@@ -47,8 +64,12 @@ export function gradeSummary(report) {
   }
   const labelled = report.steps.filter((step) => step.label);
   const wrong = labelled.filter((step) => !labelledRight(step)).length;
-  if (wrong)
-    return `Your output is right, but ${wrong === 1 ? "one label is" : `${wrong} labels are`} wrong.`;
+  const unmet = (report.requirements ?? []).filter(({ met }) => !met).length;
+  const faults = [
+    unmet && `its plan misses ${unmet === 1 ? "one requirement" : `${unmet} requirements`}`,
+    wrong && `${wrong === 1 ? "one label is" : `${wrong} labels are`} wrong`,
+  ].filter(Boolean);
+  if (faults.length) return `Your output is right, but ${faults.join(" and ")}.`;
   return `Your output is right in every case${labelled.length ? ", and so is every label" : ""}.`;
 }
 
@@ -72,10 +93,8 @@ function banner(report) {
   );
 }
 
-function caseRow({ description, hidden, passed, message, missing, extra }) {
-  const rows = (title, table) =>
-    table?.rows.length &&
-    h("div", { class: "difference" }, h("p", {}, title), dataTable(title, table));
+function caseRow({ description, hidden, passed, message, missing, extra, diff }) {
+  const rows = (title, table) => !diff && table?.rows.length && titledTable(title, table);
   return h(
     "li",
     {},
@@ -85,10 +104,26 @@ function caseRow({ description, hidden, passed, message, missing, extra }) {
       {},
       h("p", {}, withCode(description)),
       message && h("p", { class: "reason" }, withCode(message)),
+      diff && tableDiff(message?.includes(diff.pattern) ? { ...diff, pattern: null } : diff),
       rows("Expected, but missing from your result", missing),
       rows("In your result, but not expected", extra),
     ),
     h("span", { class: "badge" }, hidden ? "hidden" : "visible"),
+  );
+}
+
+function requirementRow({ description, met, line, message }, goToLine) {
+  return h(
+    "li",
+    {},
+    mark(met, met ? "Met" : "Not met"),
+    h(
+      "div",
+      {},
+      h("p", {}, withCode(description)),
+      message && h("p", { class: "reason" }, withCode(message)),
+    ),
+    lineLink(line, goToLine),
   );
 }
 

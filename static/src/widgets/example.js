@@ -6,9 +6,11 @@ import { Workbench } from "./workbench.js";
 const definitions = new Map();
 
 export function mount(element, state) {
+  const context = () => ({ prelude: preludeOf(element) });
   const bench = new Workbench(element, state, () =>
-    bench.run("/api/runs", { prelude: preludeOf(element) }),
+    bench.run("/api/runs", context()).then(refreshXray),
   );
+  const refreshXray = bench.offerXray(context);
   const [first] = Object.keys(state.starters);
   // A block that is meant to fail would stop every block after it.
   if (!state.errors[first]) {

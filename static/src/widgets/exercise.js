@@ -1,10 +1,11 @@
 import { api } from "../lib/api.js";
-import { part } from "../lib/dom.js";
+import { h, icon, part } from "../lib/dom.js";
 import { DraftSaver } from "../lib/drafts.js";
 import { JobFollower } from "../lib/job.js";
 import { gradeReport, gradeSummary } from "../report/grade.js";
 import { VERDICTS } from "../report/pieces.js";
 import { showAttempts } from "./attempts.js";
+import { Help } from "./help.js";
 import { Labels } from "./labels.js";
 import { Workbench } from "./workbench.js";
 
@@ -13,7 +14,9 @@ export function mount(element, state) {
   const bench = new Workbench(element, state, run);
   const drafts = new DraftSaver(`${url}/draft`, bench.draftStatus);
   const labels = state.labelled ? new Labels(bench, state, saveDraft) : null;
+  const help = new Help(element, bench, url, state.hints);
   let lastRequest = null;
+  let graded = null; // the latest submission whose labels were marked, and its code
 
   const answer = () => ({ ...bench.code, labels: { ...labels?.chosen } });
 
@@ -40,12 +43,12 @@ export function mount(element, state) {
   function submit() {
     drafts.flush();
     const body = answer();
-    return grade(body.source, () =>
+    return grade(bench.code, () =>
       JobFollower.start(`${url}/submissions`, { ...body, request_id: requestId(body) }),
     );
   }
 
-  async function grade(source, start) {
+  async function grade(code, start) {
     const job = await bench.perform("submissions", start);
     if (!job) return;
     const { report } = job;
@@ -53,13 +56,34 @@ export function mount(element, state) {
     if (!report || ["platform_fault", "limit"].includes(report.verdict)) lastRequest = null;
     if (!report) return;
     const summary = gradeSummary(report);
-    labels?.showSteps(report.steps, source);
+    labels?.showSteps(report.steps, code.source);
+    offerXray(report.cases.length ? { id: job.id, code } : null);
     bench.show(
-      gradeReport(report, bench.goToLine),
+      [gradeReport(report, bench.goToLine), graded && nextSteps()],
       report.steps_changed ? summary : `${VERDICTS[report.verdict]}. ${summary}`,
     );
     if (report.steps_changed) labels?.focusFirstUnlabelled();
-    else showAttempts(element, await api("GET", `${url}/submissions`), restore);
+    else listAttempts(await api("GET", `${url}/submissions`));
+  }
+
+  function listAttempts(attempts) {
+    showAttempts(element, attempts, restore);
+    help.update(attempts);
+  }
+
+  function offerXray(submission) {
+    graded = submission;
+    bench.xrayButton.hidden = !graded;
+    bench.closeXray();
+  }
+
+  function openXray() {
+    bench.xray(`/api/submissions/${graded.id}/xrays`, {}, graded.code);
+  }
+
+  function nextSteps() {
+    const words = [icon("xray"), "See what Spark did with your answer"];
+    return h("p", {}, h("button", { type: "button", class: "button", onclick: openXray }, words));
   }
 
   function restore(code) {
@@ -71,8 +95,10 @@ export function mount(element, state) {
 
   bench.addEventListener("edit", saveDraft);
   part(element, "submit").addEventListener("click", submit);
-  showAttempts(element, state.attempts, restore);
+  bench.addEventListener("clear", () => offerXray(null));
+  bench.xrayButton.addEventListener("click", openXray);
+  listAttempts(state.attempts);
 
   const pending = state.attempts.findLast((attempt) => attempt.state === "queued");
-  if (pending) grade(bench.code.source, () => api("GET", `/api/submissions/${pending.id}`));
+  if (pending) grade(bench.code, () => api("GET", `/api/submissions/${pending.id}`));
 }

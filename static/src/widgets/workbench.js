@@ -7,14 +7,16 @@ import { runReport } from "../report/run.js";
 
 /**
  * An editor with its tabs, Run and output: what examples, exercises and the playground share.
- * It fires "edit" when the code changes, and "clear" when the editor holds a different program.
+ * It fires "edit" when the code changes, "cursor" when the cursor moves, and "clear" when the
+ * editor holds a different program.
  */
 export class Workbench extends EventTarget {
   #busy = false;
+  #xray = null; // a promise of the panel, once it has been asked for
 
   constructor(
     parent,
-    { starters, drafts = {}, language = Object.keys(starters)[0], schemas },
+    { starters, drafts = {}, language = Object.keys(starters)[0], schemas, readOnly = false },
     onRun,
   ) {
     super();
@@ -29,12 +31,16 @@ export class Workbench extends EventTarget {
       language,
       schemas,
       describedBy: part(this.root, "key-help").id,
+      readOnly,
       onRun,
+      onCursor: () => this.dispatchEvent(new Event("cursor")),
       onEdit: () => this.dispatchEvent(new Event("edit")),
     });
     this.tabs = [...this.root.querySelectorAll(".tabs input")];
     for (const tab of this.tabs) tab.addEventListener("change", () => this.#switchTo(tab.value));
     part(this.root, "run").addEventListener("click", onRun);
+    this.xrayButton = part(this.root, "xray");
+    part(this.root, "reset").hidden = readOnly;
     part(this.root, "reset").addEventListener("click", () => {
       this.load({ language: this.editor.language, source: starters[this.editor.language] });
     });
@@ -60,6 +66,31 @@ export class Workbench extends EventTarget {
 
   markSteps(steps) {
     markSteps(this.editor.view, steps);
+  }
+
+  /** Opens the X-ray of `code`, which `url` gives for `body`. */
+  async xray(url, body, code = this.code) {
+    this.#xray ??= import("../xray/panel.js").then(({ XrayPanel }) => new XrayPanel(this));
+    const panel = await this.#xray;
+    const opened = panel.open({ url, body, code });
+    panel.root.scrollIntoView({ block: "nearest" });
+    await opened;
+  }
+
+  /** For code on the course's tables. Returns what to call after a Run, to keep an open X-ray fresh. */
+  offerXray(extra = () => ({})) {
+    const open = () => this.xray("/api/xrays", { ...this.code, notebook: true, ...extra() });
+    this.xrayButton.hidden = false;
+    this.xrayButton.addEventListener("click", open);
+    return async (report) => {
+      if (!report || !(await this.#xray)?.isOpen) return;
+      if (report.error) this.closeXray();
+      else open();
+    };
+  }
+
+  async closeXray() {
+    (await this.#xray)?.close();
   }
 
   /** Resolves to the report, if there is one. */
@@ -127,7 +158,7 @@ export class Workbench extends EventTarget {
     // A report must meet the language that it was asked for.
     for (const tab of this.tabs) tab.disabled = busy;
     // Not `disabled`, which would drop the keyboard's focus from the button that was pressed.
-    for (const button of this.root.querySelectorAll(".bar button"))
+    for (const button of this.root.querySelectorAll(".bar button:not([data-part=xray])"))
       button.setAttribute("aria-disabled", busy);
     if (busy) this.announce("");
   }
