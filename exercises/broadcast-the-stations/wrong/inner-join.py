@@ -1,0 +1,7 @@
+from pyspark.sql import functions as F
+
+result = (
+    rides.join(F.broadcast(stations), "station_id")
+    .groupBy("district")
+    .agg(F.sum("minutes").alias("minutes"))
+)
