@@ -96,7 +96,7 @@ def column_name(heading: str) -> str:
 
 
 def _type_of(cells: list[Any], options: RowsSpec, quoted: bool) -> str:
-    """Goes by the look of the values. What looks like a date but is none is reported later."""
+    """Goes by the look of the values. One that does not fit is reported when it is converted."""
     present = [cell for cell in cells if cell is not None]
     if present and all(isinstance(cell, list) for cell in present):
         return f"array<{_type_of([x for cell in present for x in cell], options, quoted)}>"
@@ -112,6 +112,13 @@ def _type_of(cells: list[Any], options: RowsSpec, quoted: bool) -> str:
     def any_has(pattern: str) -> bool:
         return bool(pc.any(pc.match_substring_regex(texts, pattern)).as_py())
 
+    # A stray word must not quietly turn a column of numbers or dates into text.
+    for pattern in (_NUMBER, f"{_DAY}({_TIME})?"):
+        fitting = texts.filter(pc.match_substring_regex(texts, f"^({pattern})$"))
+        if 2 * len(fitting) > len(texts) and not any_has(r"^0\d+$|^\d{14,}$|\d[eE][-+]?\d"):
+            texts = fitting
+    if any(isinstance(cell, Decimal) and not cell.is_finite() for cell in present):
+        return "double"
     if all_are(_DAY):
         return "date"
     if all_are(f"{_DAY}({_TIME})?"):

@@ -19,9 +19,9 @@ SMALL_COURSE = {
 class Draft:
     """A small valid course, for a test to change."""
 
-    def __init__(self, root):
+    def __init__(self, root, files=SMALL_COURSE):
         self.root = root
-        for name, text in SMALL_COURSE.items():
+        for name, text in files.items():
             self.write(name, text)
 
     def write(self, name, content):
@@ -31,6 +31,11 @@ class Draft:
 
     def append(self, name, text):
         self.write(name, (self.root / name).read_text() + text)
+
+    def replace(self, name, old, new):
+        text = (self.root / name).read_text()
+        assert old in text
+        self.write(name, text.replace(old, new))
 
     def load(self):
         return load_course(self.root)

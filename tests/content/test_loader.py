@@ -7,8 +7,8 @@ import pytest
 
 from app.content import schemas
 from app.content.ddl import parse_type
-from app.content.loader import load_course
-from app.content.models import Generator, OrderKey
+from app.content.loader import CourseLoader, load_course
+from app.content.models import Generator, OrderKey, Requirement
 from app.content.problems import CourseError
 from app.resources import BUNDLE_ROOT
 
@@ -147,3 +147,48 @@ def test_every_field_is_documented(spec):
     manual = (BUNDLE_ROOT / "docs/authoring.md").read_text()
     documented = set(re.findall(r"^\| `(?:\w+\.)*(\w+)` \|", manual, re.MULTILINE))
     assert set(spec.model_fields) <= documented
+
+
+def test_what_an_exercise_teaches_with(draft):
+    top = 'kind = "cheaper"\nhints = ["See [it](../../lessons/01-start.md)."]\ntitle'
+    draft.replace(EXERCISE, "title", top)
+    draft.append(EXERCISE, "weight = 3\n[plan]\nmax_shuffles = 0\nno_collect = true\n")
+    exercise = draft.load().exercises["count"]
+    assert exercise.requirements == (Requirement("max_shuffles", 0), Requirement("no_collect"))
+    assert (exercise.plan_weight, exercise.hidden_cases[-1].weight) == (0.3, 3)
+    assert 'href="/lessons/start"' in exercise.hints[0]
+
+
+@pytest.mark.parametrize(
+    ("top", "problem"),
+    [
+        ('kind = "cheaper"', "needs a `plan`"),
+        ('kind = "classify"\nlabelled = false', "marks labels alone"),
+        ("plan_weight = 0.7\nplan.no_collect = true", "leave no marks"),
+        ('wrong = [{ file = "task.md", message = "No." }]', "is a .py or .sql file"),
+        ('hints = ["[Gone](gone.md)"]', "leads to no lesson"),
+    ],
+)
+def test_settings_that_cannot_work_together(draft, top, problem):
+    draft.replace(EXERCISE, "title", f"{top}\ntitle")
+    [found] = draft.problems()
+    assert found.startswith(f"{EXERCISE}:1:")
+    assert problem in found
+
+
+def test_only_what_was_edited_is_loaded_again(draft, monkeypatch):
+    # Each edit here changes a file's size or adds one, so there is no need to distrust new files.
+    monkeypatch.setattr("app.content.memo._TICK_NS", 0)
+    loader = CourseLoader(draft.root)
+    first = loader.read().whole()
+    assert loader.read().course is first
+    draft.append("lessons/01-start.md", "\nMore.\n")
+    second = loader.read().whole()
+    assert second.lessons != first.lessons
+    assert second.exercises["count"] is first.exercises["count"]
+    draft.append("datasets/pets.csv", "3\n")
+    third = loader.read().whole()
+    assert third.lessons[0] is second.lessons[0]
+    assert len(third.exercises["count"].visible_case.rows["pets"]) == 3
+    draft.write("exercises/count/starter.sql", "SELECT 1")
+    assert loader.read().problems[0].file == "exercises/count/solution.sql"

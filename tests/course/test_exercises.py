@@ -1,13 +1,10 @@
-"""Every exercise of the built-in course, graded by real Spark."""
+"""Answers to built-in exercises other than those that `check` tries."""
+
+from dataclasses import replace
 
 import pytest
 
-from app.content.loader import load_course
 from app.grading.program import Program
-from app.resources import BUNDLE_ROOT
-
-EXERCISES = load_course(BUNDLE_ROOT).exercises
-EVERY_LANGUAGE = [(name, language) for name in EXERCISES for language in EXERCISES[name].solutions]
 
 ORDERS = "de202-orders-by-region"
 EVENTS = "bronze-to-silver-events"
@@ -16,23 +13,15 @@ DIGITS = "tracking-check-digits"
 
 # A typical slip, as an edit to the model solution, and a case that is there to catch it.
 SLIPS = [
-    (ORDERS, "python", 'F.coalesce("discount", F.lit(0))', 'F.col("discount")', "visible"),
-    (ORDERS, "python", 'F.count("*")', 'F.count("discount")', "visible"),
     (ORDERS, "python", 'F.count("*")', 'F.count("region")', "edges"),
     (ORDERS, "python", 'F.sum("net_amount")', 'F.sum_distinct("net_amount")', "edges"),
     (ORDERS, "python", '== "shipped"', '!= "cancelled"', "visible"),
     (ORDERS, "sql", "WHERE", "WHERE amount > 0 AND", "edges"),
     (ORDERS, "sql", "WHERE", "WHERE region IN ('north', 'south', 'east', 'west') AND", "large"),
-    (EVENTS, "python", "explode_outer", "explode", "visible"),
-    (EVENTS, "python", '"[|]"', '"|"', "visible"),
-    (EVENTS, "python", 'F.col("is_test").isNull() | ', "", "visible"),
     (EVENTS, "python", 'try_cast("int")', 'try_cast("double")', "edges"),
     (EVENTS, "sql", "is_test IS NOT TRUE", "full_name NOT LIKE 'Test %'", "edges"),
     (EVENTS, "sql", "try_cast(quantity", "cast(nullif(quantity, 'n/a')", "edges"),
-    (REPAIR, "python", ">= 50", "> 50", "edges"),
     (REPAIR, "python", 'F.round(F.col("amount") / 10, 2)', 'F.col("amount") / 10', "edges"),
-    (DIGITS, "python", "reversed(tracking)", "tracking", "edges"),
-    (DIGITS, "python", "not tracking", "tracking is None", "edges"),
 ]
 
 # Written from the tasks, and as unlike the model solutions as they allow.
@@ -77,31 +66,12 @@ def grade_with_right_labels(grader, exercise, program):
     )
 
 
-@pytest.mark.parametrize(("name", "language"), EVERY_LANGUAGE)
-def test_the_solution_passes(grader, course, name, language):
-    exercise = course.exercises[name]
-    report = grade_with_right_labels(
-        grader, exercise, Program(exercise.solutions[language], language)
-    )
-    assert (report.verdict, report.score, report.warnings) == ("passed", 1, ()), report
-    assert len(report.cases) == 1 + len(exercise.hidden_cases)
-
-
-@pytest.mark.parametrize(("name", "language"), EVERY_LANGUAGE)
-def test_the_starter_runs_but_fails(grader, course, name, language):
-    exercise = course.exercises[name]
-    report = grade_with_right_labels(
-        grader, exercise, Program(exercise.starters[language], language)
-    )
-    assert (report.verdict, report.output_ok) == ("failed", False), report
-    assert not report.cases[0].passed
-
-
 @pytest.mark.parametrize(("name", "language", "right", "wrong", "case_id"), SLIPS)
 def test_a_typical_slip_is_caught(grader, course, name, language, right, wrong, case_id):
     exercise = course.exercises[name]
     source = exercise.solutions[language].replace(right, wrong)
-    report = grade_with_right_labels(grader, exercise, Program(source, language))
+    bare = replace(exercise, labelled=False, open=False, wrong_answers=())
+    report = grader.grade(bare, Program(source, language), ())
     assert not report.output_ok
     assert case_id in {case.id for case in report.cases if not case.passed}, report
 

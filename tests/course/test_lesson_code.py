@@ -1,4 +1,4 @@
-"""What the built-in lessons say about Spark, tried on Spark."""
+"""What the built-in lessons say about Spark beyond what `check` tries."""
 
 import html
 import re
@@ -12,13 +12,6 @@ from app.resources import BUNDLE_ROOT
 
 LESSONS = {lesson.id: lesson for lesson in load_course(BUNDLE_ROOT).lessons}
 IMPORT = "from pyspark.sql import functions as F\n"
-SNIPPETS = [
-    pytest.param(lesson, block, snippet, id=f"{lesson.id}/{block.id}/{snippet.language}")
-    for lesson in LESSONS.values()
-    for block in lesson.blocks
-    if isinstance(block, Example)
-    for snippet in block.snippets
-]
 CHECKS = {
     block.id: block
     for lesson in LESSONS.values()
@@ -35,51 +28,10 @@ def code_in(check):
     return text_of(re.search(r"<pre.*</pre>", check.question_html, re.DOTALL)[0])
 
 
-def checks_of_kind(kind):
-    return [pytest.param(check, id=name) for name, check in CHECKS.items() if check.kind == kind]
-
-
-def cells_of(shown):
-    lines = (line for line in shown.splitlines() if line.startswith("|"))
-    return ["".join(line.split()).strip("|") for line in lines]
-
-
 def run_after(grader, lesson, example_id, source, language="python"):
     earlier = lesson.snippets_before(example_id)
     prelude = tuple(Program(snippet.source, snippet.language) for snippet in earlier)
     return grader.run(Program(source, language, prelude, notebook=True))
-
-
-@pytest.mark.parametrize(("lesson", "example", "snippet"), SNIPPETS)
-def test_a_block_prints_its_stated_output(grader, lesson, example, snippet):
-    report = run_after(grader, lesson, example.id, snippet.source, snippet.language)
-    if snippet.error:
-        assert report.verdict == "error"
-        assert snippet.error in f"{report.error.message} {report.error.detail}"
-    else:
-        assert report.verdict == "passed", report.error
-    if snippet.language == "sql":
-        rows = [[column.name for column in report.result.columns], *report.result.rows]
-        lines = ("|".join("NULL" if cell is None else cell for cell in row) for row in rows)
-        assert cells_of(snippet.output) == ["".join(line.split()) for line in lines]
-    elif ".explain(" in snippet.source:
-        # A plan holds ids that change from run to run, so lessons do not print one.
-        assert "Exchange" in report.stdout
-    else:
-        assert report.stdout.rstrip() == (snippet.output or "").rstrip()
-
-
-@pytest.mark.parametrize("check", checks_of_kind("predict"))
-def test_a_prediction_is_what_spark_prints(grader, check):
-    [answer] = [text_of(option.html) for option in check.options if option.correct]
-    assert grader.run(Program(IMPORT + code_in(check))).stdout.strip() == answer
-
-
-@pytest.mark.parametrize("check", checks_of_kind("classify"))
-def test_a_label_is_the_only_one_that_the_planner_accepts(grader, check):
-    for option in check.options:
-        step = grader.run(Program(f"{IMPORT}result = {text_of(option.html)}")).steps[-1]
-        assert step.accepted == ("wide" if option.correct else "narrow",), step
 
 
 def test_the_lines_said_to_fail_loudly_do(grader):

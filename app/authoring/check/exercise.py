@@ -169,7 +169,9 @@ class ExerciseProof:
     def _wrong_answers(self) -> None:
         answers = self.exercise.wrong_answers
         for wrong in answers:
-            report = self.submit(Program(wrong.source, wrong.language), with_messages=True)
+            # An exact copy is known by its text. A learner's answer is known by what it does.
+            retyped = Program(wrong.source + "\n", wrong.language)
+            report = self.submit(retyped, with_messages=True)
             said = {warning.message for warning in report.warnings}
             twin = next((other for other in answers if other.message in said), None)
             if report.verdict == "passed":

@@ -26,13 +26,14 @@ _CLOCK = re.compile(
 )
 _COMMENT = re.compile(r"(^|\s)(#|--).*")
 _SMALL_CASE_ROWS = 200
+_LARGE_CASE_ROWS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
-class _Rearranged:
+class _Trial:
     case: Case
     inputs: CaseInputs
-    expected: pa.Table
+    expected: pa.Table | None  # None where the trials of a case need only agree with each other
 
 
 def problems(
@@ -46,9 +47,9 @@ def problems(
     for case, inputs in zip(cases, key.inputs, strict=True):
         yield from _unseeded_generators(grader, exercise, case, inputs, seen_generators)
     trials = [
-        _Rearranged(case, other, expected)
+        trial
         for case, inputs, expected in zip(cases, key.inputs, key.expected, strict=True)
-        for other in _rearrangements(exercise, inputs)
+        for trial in _trials(exercise, case, inputs, expected)
     ]
     for language, source in exercise.solutions.items():
         file = f"exercises/{exercise.id}/solution{SUFFIXES[language]}"
@@ -60,9 +61,15 @@ def problems(
     inputs_tried = [trial.inputs for trial in trials]
     task = Task(Program(source, language), inputs_tried, "grading", hidden=True, cancel=cancel)
     executions = per_case(grader.runner, task, grader.runner.execute(task))
+    first_results: dict[Case, pa.Table] = {}
     for trial, execution in zip(trials, executions, strict=True):
         actual = result_of(execution)
-        if actual is None or compare_tables(trial.expected, actual, exercise.comparison):
+        expected = (
+            first_results.setdefault(trial.case, actual)
+            if trial.expected is None
+            else trial.expected
+        )
+        if actual is None or compare_tables(expected, actual, exercise.comparison):
             yield CourseProblem(
                 f"exercises/{exercise.id}/solution{SUFFIXES[language]}",
                 1,
@@ -102,11 +109,26 @@ def _unseeded_generators(
             yield CourseProblem(generator.file, 1, "It gives other rows each time. Seed it.")
 
 
-def _rearrangements(exercise: Exercise, inputs: CaseInputs) -> Iterator[CaseInputs]:
+def _trials(
+    exercise: Exercise, case: Case, inputs: CaseInputs, expected: pa.Table
+) -> Iterator[_Trial]:
     """Reversing swaps every tie. Partitions are cut in order, so shuffling regroups the rows."""
     tables = _tables(inputs)
-    backwards = {name: rows[::-1] if len(rows) else rows for name, rows in tables.items()}
-    yield case_inputs(exercise.tables, backwards, inputs.files)
-    if 2 < max(map(len, tables.values()), default=0) <= _SMALL_CASE_ROWS:
-        shuffled = {name: scrambled(rows, name) for name, rows in tables.items()}
-        yield case_inputs(exercise.tables, shuffled, inputs.files)
+    longest = max(map(len, tables.values()), default=0)
+
+    def trial(rows: dict[str, pa.Table], answer: pa.Table | None) -> _Trial:
+        return _Trial(case, case_inputs(exercise.tables, rows, inputs.files), answer)
+
+    if longest > _LARGE_CASE_ROWS:
+        # A part stands in for the whole, since Spark would have to hold a second copy.
+        tables = {name: rows[:_LARGE_CASE_ROWS] for name, rows in tables.items()}
+        yield trial(tables, None)
+        yield trial({name: _reversed(rows) for name, rows in tables.items()}, None)
+        return
+    yield trial({name: _reversed(rows) for name, rows in tables.items()}, expected)
+    if 2 < longest <= _SMALL_CASE_ROWS:
+        yield trial({name: scrambled(rows, name) for name, rows in tables.items()}, expected)
+
+
+def _reversed(rows: pa.Table) -> pa.Table:
+    return rows[::-1] if len(rows) else rows

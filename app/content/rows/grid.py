@@ -8,6 +8,7 @@ import pyarrow as pa
 from app.content.rows.records import Record, RowsError, positions_by_name
 
 HEADER_WITHIN_LINES = 30
+_TOTALS = ("total", "totals", "grand total", "sum")
 
 
 def is_blank(cell: Any) -> bool:
@@ -26,6 +27,7 @@ def under_header(rows: Iterator[Record], schema: pa.Schema, advice: str = "") ->
     places = _places(header, schema, header_line)
     unnamed = [place for place in range(len(header)) if place not in places]
     needed = max(places) + 1
+    last: Record = (header_line, header)
     for line, cells in rows:
         if cells == header or all(map(is_blank, cells)):
             continue
@@ -34,7 +36,12 @@ def under_header(rows: Iterator[Record], schema: pa.Schema, advice: str = "") ->
             raise RowsError(line, f"{lengths} {advice}".rstrip())
         if unnamed and not all(is_blank(cells[place]) for place in unnamed if place < len(cells)):
             raise RowsError(line, "This row has a value in a column with no heading.")
-        yield line, [None if cells[place] == "" else cells[place] for place in places]
+        last = line, [None if cells[place] == "" else cells[place] for place in places]
+        yield last
+    if None in last[1] and any(str(cell).strip(" :").lower() in _TOTALS for cell in last[1]):
+        raise RowsError(
+            last[0], "This last row looks like a total. Remove it, or move it up if it is data."
+        )
 
 
 def _places(header: list[Any], schema: pa.Schema, line: int) -> list[int]:

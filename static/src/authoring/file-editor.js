@@ -20,7 +20,7 @@ export class FileEditor {
   #work = Promise.resolve();
 
   constructor(parent, status, onSaved) {
-    this.view = new EditorView({ parent });
+    this.view = new EditorView({ parent, state: this.#state("File", "") });
     this.status = status;
     this.onSaved = onSaved;
     addEventListener("beforeunload", (event) => this.#unsaved && event.preventDefault());
