@@ -18,6 +18,7 @@ from app.sandbox.inside.statements import statements
 
 # Spark numbers expressions and plans as it goes, so these differ from run to run.
 _RUNNING_NUMBERS = re.compile(r"(?<=#)\d+|(?<=plan_id=)\d+|(?<=RDD\[)\d+")
+_EXPLAIN = re.compile(r"\.explain\(|^\s*explain\s", re.IGNORECASE | re.MULTILINE)
 _QUERY = re.compile(r"(select|with|values|from|table|describe|show|explain)\b", re.IGNORECASE)
 
 
@@ -81,7 +82,7 @@ class LessonProof:
         return self.grader.run(program, cancel=self.cancel)
 
     def _compare(self, snippet: Snippet, printed: str) -> None:
-        unstated_plan = snippet.output is None and ".explain(" in snippet.source
+        unstated_plan = snippet.output is None and _EXPLAIN.search(snippet.source)
         if snippet.output_varies or unstated_plan:
             return
         if _comparable(printed) != _comparable(snippet.output or ""):

@@ -69,7 +69,7 @@ _SQL_CHANGES = {
     r"(?<!INNER )\bJOIN\b": "LEFT JOIN",
     r"\bWHERE\b": "WHERE true OR",
     r"\bHAVING\b": "HAVING true OR",
-    **{rf"\b{name}(?=\()": other for name, other in _FUNCTIONS.items()},
+    **{rf"(?<!OUTER )\b{name}(?=\()": other for name, other in _FUNCTIONS.items()},
 }
 _NOT_SQL_CODE = re.compile(r"--.*|/\*[\s\S]*?\*/|'(?:[^'\\]|\\.)*'|\"[^\"]*\"|`[^`]*`")
 
