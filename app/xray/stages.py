@@ -106,8 +106,13 @@ class Staging:
             written = [at for at in pipeline.written_by(step) if pipeline.written[at].children]
             if step not in shown and written:
                 remark = "optimized away" if step in removed else None
-                at = ready.get(written[-1], pipeline.executed.root)
-                yield at, written[-1], Work(step=step, remark=remark)
+                last, work = written[-1], Work(step=step, remark=remark)
+                if last in ready:
+                    yield ready[last], last, work
+                else:
+                    # Its source has left the plan, so it stands with whatever uses it.
+                    users = (ready[up] for up in pipeline.written.above(last) if up in ready)
+                    yield next(users, pipeline.executed.root), last, work
 
     def _operator_work(self) -> Iterator[_Placed]:
         pipeline = self._pipeline

@@ -61,7 +61,7 @@ function legend(rows) {
   return [...signs].map(([name, sign]) => [
     " ",
     h("span", { class: "invisible" }, sign),
-    ` marks: ${name}.`,
+    ` = ${name}.`,
   ]);
 }
 
@@ -87,7 +87,7 @@ export function counterexample(example, goToLine) {
       actual && titledTable("Your output", actual),
     ),
     error && problems({ verdict: "error", error, warnings: [] }, goToLine),
-    message && message !== diff?.pattern && h("p", { class: "reason" }, withCode(message)),
+    message && !diff?.changed && h("p", { class: "reason" }, withCode(message)),
     diff?.changed && tableDiff(diff),
   );
 }

@@ -103,8 +103,9 @@ function caseRow({ description, hidden, passed, message, missing, extra, diff })
       "div",
       {},
       h("p", {}, withCode(description)),
-      message && h("p", { class: "reason" }, withCode(message)),
-      diff && tableDiff(message?.includes(diff.pattern) ? { ...diff, pattern: null } : diff),
+      // It counts a changed row as one missing and one extra, which the pairs would contradict.
+      message && !diff?.changed && h("p", { class: "reason" }, withCode(message)),
+      diff && tableDiff(diff),
       rows("Expected, but missing from your result", missing),
       rows("In your result, but not expected", extra),
     ),

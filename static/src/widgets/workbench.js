@@ -75,6 +75,8 @@ export class Workbench extends EventTarget {
     const opened = panel.open({ url, body, code });
     panel.root.scrollIntoView({ block: "nearest" });
     await opened;
+    // Only for someone who is still here, as with a Run.
+    if (document.activeElement === this.xrayButton) panel.root.scrollIntoView({ block: "nearest" });
   }
 
   /** For code on the course's tables. Returns what to call after a Run, to keep an open X-ray fresh. */

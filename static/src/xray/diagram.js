@@ -53,7 +53,7 @@ function workBox({ step, does, rows, remark }, xray, actions) {
   const words = does.length && h("span", { class: "does" }, withCode(does.join(" · ")));
   if (step === null) {
     const count = rows !== null && h("span", { class: "figure" }, plural(rows, "row"));
-    return h("p", { class: "work source" }, words, badge, count);
+    return h("div", { class: "work source" }, words, badge, count);
   }
   const { op, line, code, kind, repeats } = xray.steps[step];
   const content = [
@@ -69,7 +69,7 @@ function workBox({ step, does, rows, remark }, xray, actions) {
       line && h("span", { class: "figure" }, `Line ${line}`),
     ),
   ];
-  if (!actions) return h("p", { class: "work", "data-kind": kind }, content);
+  if (!actions) return h("div", { class: "work", "data-kind": kind }, content);
   const [point, leave] = [() => actions.onPoint(step), () => actions.onPoint(null)];
   return h(
     "button",
