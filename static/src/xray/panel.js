@@ -133,7 +133,11 @@ export class XrayPanel {
     if (this.#tab !== "data") this.#tab = "moves";
     this.#link();
     this.#showView();
-    this.#load().then(() => this.view.firstElementChild?.scrollIntoView({ block: "nearest" }));
+    this.#load().then(() => {
+      // The rows must not move out of sight; but someone who has gone elsewhere is left there.
+      if (!this.root.contains(document.activeElement)) return;
+      this.view.querySelector(".move-picture, .data-table")?.scrollIntoView({ block: "nearest" });
+    });
   }
 
   #turnTo(tab) {

@@ -7,9 +7,9 @@ import { dataTable } from "../report/table.js";
 export function stepHeading(step, data, goToLine) {
   const count = (rows) => rows.toLocaleString("en");
   const counts = data && [
-    data.rows_in.length && `${data.rows_in.map(count).join(" + ")} in and `,
-    `${plural(data.table.total_rows, "row")} out, with the steps in your order`,
-    step.repeats > 1 && ", in its last round",
+    data.rows_in.length && `Rows in: ${data.rows_in.map(count).join(" and ")}. `,
+    `Rows out: ${count(data.table.total_rows)}. `,
+    step.repeats > 1 ? "Counted in its last round." : "Counted with the steps in your order.",
   ];
   return h(
     "div",
