@@ -16,7 +16,7 @@ from app.web.services import NEEDS_ACCOUNT, services_of
 
 def _with_code(text: str) -> Markup:
     """Messages put code between backticks."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 _templates = Environment(

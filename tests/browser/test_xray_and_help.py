@@ -104,3 +104,17 @@ def test_code_that_is_given_to_classify_cannot_be_edited(page, start_site, cours
     press(panel, "Run")
     expect(panel.locator(".kind-choice")).to_have_count(3)
     expect(editor(panel)).to_contain_text("total_net_amount")
+
+
+def test_a_costly_plan_is_pointed_out_at_its_line(page, site, course):
+    exercise = course.exercises["broadcast-the-stations"]
+    visit(page, f"{site.url}/exercises/{exercise.id}")
+    panel = page.locator(".exercise")
+    expect(panel.locator(".requirements li")).to_have_count(2)
+    press(panel, "Run")
+    label(panel, "wide", "wide")
+    report = press(panel, "Submit")
+    expect(report).to_contain_text("its plan misses 2 requirements")
+    expect(report.get_by_role("img", name="Not met")).to_have_count(2)
+    expect(panel.locator(".line-warning").first).to_contain_text("rides.join")
+    assert_accessible(page)
