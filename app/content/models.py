@@ -19,6 +19,14 @@ Rule = Literal[
     "no_unpartitioned_window",
     "filter_reaches_scan",
 ]
+_RULE_DESCRIPTIONS: dict[Rule, str] = {
+    "broadcast_join": "A broadcast join",
+    "no_python_udf": "No Python UDF",
+    "no_collect": "No rows brought to the client, as by `collect`",
+    "no_cartesian_product": "No cartesian product",
+    "no_unpartitioned_window": "No window without `partitionBy`",
+    "filter_reaches_scan": "A filter that reaches the file scan",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +86,15 @@ class Requirement:
 
     rule: Rule
     most: int | None = None  # for `max_shuffles`
+
+    @property
+    def description(self) -> str:
+        """Plain text, with `code` in backticks."""
+        if self.rule != "max_shuffles":
+            return _RULE_DESCRIPTIONS[self.rule]
+        if not self.most:
+            return "No shuffle"
+        return f"At most {self.most} shuffle{'' if self.most == 1 else 's'}"
 
 
 @dataclass(frozen=True, slots=True)
