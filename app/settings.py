@@ -23,5 +23,6 @@ class Settings(BaseSettings):
     engine_address: str | None = None
     engine_token_file: Path | None = None
     engine_memory_mb: int = Field(default=900, ge=512)
+    engine_quick_start: bool = False
 
     limits: Limits = Limits()

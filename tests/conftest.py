@@ -24,7 +24,7 @@ def course():
 
 @pytest.fixture(scope="session")
 def grader(course):
-    with open_grader(Settings(), course) as grader:
+    with open_grader(Settings(engine_quick_start=True), course) as grader:
         grader.wait_ready()
         yield grader
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from app.bench.authoring import authoring_facts
 from app.bench.figures import Figures, Row, Timing, timed
 from app.bench.product import Product, serving
 from app.bench.stock import Tables, do_the_same_work, stock_server
@@ -61,6 +62,9 @@ def measure(course: Course, plan: Plan, say: Callable[[str], None]) -> Figures:
         say(f"Timing: {name}")
         cold = [_cold(first.program(exercise, number), cases) for number in range(_COLD_ROUNDS)]
         figures.rows.insert(1, Row(name, figures.rows[0].ours, Timing.of(cold)))
+    if plan.wants("Authoring"):
+        say("Timing: Authoring")
+        facts.update(authoring_facts(first.exercise))
     return figures
 
 
@@ -82,14 +86,17 @@ def _compare(product: Product, address: str, course: Course, workload: Workload,
 
 def _ours(product: Product, workload: Workload, program: Program) -> None:
     code = {"source": program.source, "language": program.language}
-    if workload.action == "run":
-        report = product.ask(f"/exercises/{workload.exercise}/runs", **code)
+    exercise = f"/exercises/{workload.exercise}"
+    if workload.action == "xray":
+        report = product.ask("/xrays", **code)
+        as_expected = not report["problem"]
     else:
-        report = product.ask(
-            f"/exercises/{workload.exercise}/submissions", **code, labels=workload.labels
-        )
-    if report["verdict"] != "passed":
-        raise PlatformFault(f"A right answer did not pass in {workload.name}: {report}")
+        path = f"{exercise}/runs" if workload.action == "run" else f"{exercise}/submissions"
+        labels = {"labels": workload.labels} if workload.action == "submit" else {}
+        report = product.ask(path, **code, **labels)
+        as_expected = report["verdict"] == workload.verdict
+    if not as_expected:
+        raise PlatformFault(f"{workload.name} got the wrong report: {report}")
 
 
 def _cases(address: str, exercise: Exercise) -> list[Tables]:

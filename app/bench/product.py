@@ -32,7 +32,7 @@ class Product:
         job = self.client.post(f"/api{path}?wait=120", json=body).raise_for_status().json()
         if job["state"] != "done":
             raise PlatformFault(f"A job did not finish: {job}")
-        report: dict[str, Any] = job.get("report") or job
+        report: dict[str, Any] = job["report"] or job["xray"]
         return report
 
     def processes(self) -> list[psutil.Process]:
@@ -48,11 +48,14 @@ class Product:
         return total / 2**20
 
 
+def default_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if "SPARK_FORGE_" not in name}
+
+
 @contextmanager
 def serving(data_dir: str | None = None, **variables: str) -> Iterator[Product]:
     """With default settings, apart from the rate limit and `variables`."""
-    inherited = {name: value for name, value in os.environ.items() if "SPARK_FORGE_" not in name}
-    environment = {**inherited, "SPARK_FORGE_RUNS_PER_MINUTE": "1000000", **variables}
+    environment = {**default_environment(), "SPARK_FORGE_RUNS_PER_MINUTE": "1000000", **variables}
     with tempfile.TemporaryDirectory() as scratch:
         command = [*COMMAND, "serve", "--port", "0", "--data-dir", data_dir or scratch]
         with subprocess.Popen(

@@ -1,4 +1,4 @@
-"""The programs to time: right answers that all differ, so that no cache can answer for one."""
+"""The programs to time: answers that all differ, so that no cache can answer for one."""
 
 import random
 import re
@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from app.content.models import Exercise, Kind, Language
 from app.grading.program import Program
+from app.grading.report import Verdict
 
 _BLANK = re.compile(r"\{(\w+)\}")
 
@@ -21,7 +22,8 @@ class Workload(BaseModel):
 
     name: str
     exercise: str
-    action: Literal["submit", "run"] = "submit"
+    action: Literal["submit", "run", "xray"] = "submit"
+    verdict: Verdict = "passed"
     language: Language = "python"
     labels: tuple[Kind, ...] = ()
     explain: Literal["result", "each step"] = "each step"  # what the stock server plans

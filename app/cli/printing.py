@@ -43,6 +43,10 @@ def print_report(file: Path, report: Report) -> None:
         for title, rows in (("missing rows", case.missing), ("extra rows", case.extra)):
             if rows:
                 _print_table(rows, title)
+    for required in report.requirements:
+        _say(f"  {'✓' if required.met else '✗'} {required.description}")
+        if required.message:
+            _print_problem(Problem(line=required.line, message=required.message), "red")
     if report.counterexample:
         _print_counterexample(report.counterexample)
     for warning in report.warnings:

@@ -56,7 +56,9 @@ def started_grader(settings: "Settings", course: "Course") -> Iterator["Grader"]
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with open_grader(settings, course) as grader:
+        with open_grader(
+            settings.model_copy(update={"engine_quick_start": True}), course
+        ) as grader:
             grader.wait_ready()
             yield grader
     except (ConfinementUnavailable, PlatformFault) as error:

@@ -94,7 +94,7 @@ class Submission(Base):
 
     # The large columns come last, so that SQLite can list attempts without reading them.
     language: Mapped[str]
-    labels: Mapped[dict[str, str]] = mapped_column(JSON)
+    labels: Mapped[dict[str, str] | list[str]] = mapped_column(JSON)
     source: Mapped[str] = mapped_column(Text)
     report_json: Mapped[str | None] = mapped_column(Text)
 

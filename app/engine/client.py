@@ -20,6 +20,8 @@ class Inconclusive(Exception):
 
 
 class EngineClient:
+    greeting: Reply
+
     def __init__(self, connection: socket.socket, tick: Callable[[], None]) -> None:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
@@ -56,5 +58,5 @@ def connect(endpoint: Endpoint, tick: Callable[[], None]) -> Iterator[EngineClie
     connection, token = endpoint.connect(tick)
     with connection:
         client = EngineClient(connection, tick)
-        client.ask(Hello(token=token))
+        client.greeting = client.ask(Hello(token=token))
         yield client

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Any
 
+from app.connect.arrow import from_stream, to_stream
 from app.connect.protos import build, proto
 from app.engine.errors import java_errors
 from app.engine.jvm import Jvm
@@ -12,6 +13,7 @@ from app.engine.profiles import GRADING, INPUT_PARTITIONS
 from app.engine.session import Session
 
 _MOST_BYTES = 256 * 2**20
+_ROWS_AT_ONCE = 50_000  # a whole large table would be held several times over while it loads
 _MOST_DATASETS = 2_000
 
 
@@ -39,10 +41,22 @@ class Datasets:
             return self._held.get(digest)
 
     def load(self, digest: str, stream: bytes) -> Dataset:
-        frame = self._loader.frame(build(proto.Relation, local_relation={"data": stream}))
+        table = from_stream(stream)
+        parts = []
+        for start in range(0, max(table.num_rows, 1), _ROWS_AT_ONCE):
+            data = to_stream(table.slice(start, _ROWS_AT_ONCE))
+            frame = self._loader.frame(build(proto.Relation, local_relation={"data": data}))
+            with java_errors():
+                # Otherwise every task would carry its rows with it.
+                parts.append(frame.localCheckpoint())
         with java_errors():
-            # Otherwise every task would carry its rows with it.
-            rows = frame.localCheckpoint().queryExecution().analyzed().rdd()
+            whole, *others = parts
+            for part in others:
+                whole = whole.union(part)
+            if others:
+                whole = whole.coalesce(INPUT_PARTITIONS).localCheckpoint(False)
+                whole.count()
+            rows = whole.queryExecution().analyzed().rdd()
             dataset = Dataset(digest, rows, frame.schema(), len(stream))
         with self._lock:
             self._held[digest] = dataset

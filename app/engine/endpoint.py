@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
-from app.limits import PlatformFault
+from app.limits import Cancelled, PlatformFault
 from app.settings import Settings
 
 _REMOTE_PATIENCE_SECONDS = 120
@@ -60,7 +60,7 @@ class ChildEngine:
     def connect(self, tick: Callable[[], None]) -> tuple[socket.socket, str]:
         with self._lock:
             if self._closed:
-                raise PlatformFault("Spark has been stopped.")
+                raise Cancelled
             try:
                 return socket.create_connection(self._address), self._token
             except ConnectionError:

@@ -1,7 +1,6 @@
 """Work out a script's `result`: its rows in each case, its steps, and what to blame if it fails."""
 
 import re
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 from app.connect.arrow import to_stream
@@ -13,8 +12,7 @@ from app.engine.protocol import Evaluation, PlannedStep, Rows
 from app.engine.session import Session
 from app.engine.workspace import Workspace, shared_frame_ids
 from app.plans.blame import first_to_fail
-from app.plans.kinds import Unplannable, classify
-from app.plans.physical import Operator
+from app.plans.kinds import classify
 from app.plans.steps import only_names_a_source
 from app.plans.tree import Node
 
@@ -27,7 +25,7 @@ def evaluate(
     plan = workspace.journal.resolve(relation)
     planning = None
     if with_steps and not workspace.journal.has_state:
-        planning = _planners.submit(_steps_in_shared_session, workspace, plan)
+        planning = _planners.submit(_steps, workspace, plan)
     try:
         bindable = workspace.journal.bindable and len(workspace.cases) > 1
         outputs = _bound_outputs(workspace, plan) if bindable else []
@@ -39,7 +37,7 @@ def evaluate(
     if isinstance(outputs[0], Failure):
         return Evaluation(output=outputs[0])
     if with_steps and workspace.journal.has_state:
-        steps = _steps(workspace.planning_copy(), plan, {})
+        steps = _steps(workspace, plan)
     return Evaluation(output=outputs[0], other_outputs=tuple(outputs[1:]), steps=steps)
 
 
@@ -76,18 +74,9 @@ def _bound_outputs(workspace: Workspace, plan: Node) -> list[Rows | Failure]:
         return outputs
 
 
-def _steps_in_shared_session(workspace: Workspace, plan: Node) -> tuple[PlannedStep, ...]:
-    with workspace.borrow("kinds") as session:
-        return _steps(session, plan, shared_frame_ids(workspace.cases[0]))
-
-
-def _steps(session: Session, plan: Node, frame_ids: Mapping[str, str]) -> tuple[PlannedStep, ...]:
-    def planner(marked: Node) -> Operator:
-        try:
-            return session.physical_plan(marked, frame_ids)
-        except SparkError as error:
-            raise Unplannable from error
-
+def _steps(workspace: Workspace, plan: Node) -> tuple[PlannedStep, ...]:
+    with workspace.planner("kinds") as planner:
+        classified = classify(plan, planner)
     steps = {
         PlannedStep(
             plan_id=node.plan_id,
@@ -96,7 +85,7 @@ def _steps(session: Session, plan: Node, frame_ids: Mapping[str, str]) -> tuple[
             reason=movement.reason,
             only_names_a_source=only_names_a_source(node),
         ): None
-        for node, movement in classify(plan, planner)
+        for node, movement in classified
     }
     return tuple(sorted(steps, key=lambda step: step.plan_id))
 

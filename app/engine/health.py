@@ -51,6 +51,7 @@ class Health:
 
     def _look_for_stuck_tasks(self) -> None:
         """A task inside a regular expression ignores its interrupt, and holds a core for ever."""
+        self._spark.jvm.count_sessions()
         now = time.monotonic()
         self._abandoned_since = {
             task: self._abandoned_since.get(task, now) for task in self._spark.jvm.abandoned_tasks()

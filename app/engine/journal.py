@@ -10,6 +10,8 @@ from app.gatekeeper.requests import Findings, Gate
 from app.limits import LimitExceeded
 from app.plans.tree import ALL_COLUMNS, Node
 
+_PLANS_KEPT = 8  # of the largest size, for views, checkpoints and writes together
+
 
 class Journal:
     def __init__(self, inputs: Iterable[Input], gate: Gate) -> None:
@@ -19,10 +21,13 @@ class Journal:
         # Its plans mean something only in its own session.
         self.has_state = False
         self.schema_from_data = False
+        self.written: list[Node] = []  # work that a later read of the files no longer shows
+        self.collected: list[int] = []  # the plan ids of frames whose rows went to the script
         self._untouched_inputs: set[Name] = set()
         self._views: dict[Name, Node] = {}  # in the order of their making
         self._frames: dict[str, Node] = {}
         self._names_read: set[Name] = set()
+        self._bytes_kept = 0
         for table in inputs:
             frame_id = INPUT_ID_PREFIX + table.name
             rows = Node(build(proto.Relation, cached_remote_relation={"relation_id": frame_id}))
@@ -46,7 +51,7 @@ class Journal:
     def define_view(self, name: Name, relation: proto.Relation) -> None:
         # Which definition an earlier frame sees depends on when Spark happened to analyse it.
         self.has_state |= len(name) > 1 or (name in self._views and name in self._names_read)
-        plan = self.resolve(relation)
+        plan = self._keep(relation)
         self.forget_view(name)
         self._views[name] = plan
 
@@ -55,7 +60,16 @@ class Journal:
         self._untouched_inputs.discard(name)
 
     def define_checkpoint(self, frame_id: str, relation: proto.Relation) -> None:
-        self._frames[frame_id] = self.resolve(relation)
+        self._frames[frame_id] = self._keep(relation)
+
+    def note_write(self, relation: proto.Relation) -> None:
+        self.written.append(self._keep(relation))
+
+    def _keep(self, relation: proto.Relation) -> Node:
+        self._bytes_kept += relation.ByteSize()
+        if self._bytes_kept > _PLANS_KEPT * self._gate.limits.plan_mb * 2**20:
+            raise LimitExceeded.of(self._gate.limits, "plan_mb")
+        return self.resolve(relation)
 
     def resolve(self, relation: proto.Relation) -> Node:
         """The plan with views and checkpoints written out, so that steps carry through them."""

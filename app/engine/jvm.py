@@ -21,6 +21,7 @@ class Jvm:
     def __init__(self, process: "subprocess.Popen[bytes]", folder: Path) -> None:
         self.process = process
         self.folder = folder
+        self.session_count = 0  # as of the latest health check
         assert process.stdout is not None
         port, secret = process.stdout.readline().strip(), process.stdout.readline().strip()
         if not port.isdigit():
@@ -83,6 +84,10 @@ class Jvm:
             running = self.context.taskScheduler().taskIdToTaskSetManager()
             entries = running.entrySet().toArray()
             return {entry.getKey() for entry in entries if entry.getValue().isZombie()}
+
+    def count_sessions(self) -> None:
+        with java_errors():
+            self.session_count = self.sessions.listActiveSessions().size()
 
     def kill(self) -> None:
         self.process.kill()

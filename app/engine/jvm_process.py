@@ -10,6 +10,7 @@ from pathlib import Path
 
 from app.confinement.process import FORK_SERVER_ENVIRONMENT
 from app.limits import Limits, PlatformFault
+from app.settings import Settings
 
 OUT_OF_MEMORY_EXIT = 3
 _OPENED_PACKAGES = [
@@ -49,18 +50,20 @@ def find_java() -> str:
     return java
 
 
-def start_jvm(folder: Path, memory_mb: int, limits: Limits) -> "subprocess.Popen[bytes]":
+def start_jvm(folder: Path, settings: Settings) -> "subprocess.Popen[bytes]":
     """It prints the port and the token of its py4j gateway. It dies with the calling thread."""
     jars = distribution("pyspark").locate_file("pyspark/jars")
     # Logs would hold learners' data, and learners could fill the disk with them.
     (folder / "log4j2.properties").write_text(_NO_LOGS)
     java = [
         find_java(),
-        f"-Xmx{memory_mb}m",
+        f"-Xmx{settings.engine_memory_mb}m",
         "-Xss64m",  # Spark recurses once or more for each call in a chain
         "-XX:+IgnoreUnrecognizedVMOptions",
         "-XX:+UseParallelGC",
         "-XX:-UsePerfData",
+        # The optimizing compiler takes a core for minutes, and pays off only after that.
+        f"-XX:TieredStopAtLevel={1 if settings.engine_quick_start else 4}",
         # After running out of memory, any thread may be broken. A new JVM is sound.
         "-XX:+ExitOnOutOfMemoryError",
         "-XX:MaxDirectMemorySize=256m",
@@ -96,7 +99,7 @@ def start_jvm(folder: Path, memory_mb: int, limits: Limits) -> "subprocess.Popen
                 "SPARK_LOCAL_HOSTNAME": "localhost",
                 "SPARK_USER": "learner",
                 "HADOOP_USER_NAME": "learner",
-                "PYSPARK_PYTHON": str(_write_python_stand_in(folder, limits)),
+                "PYSPARK_PYTHON": str(_write_python_stand_in(folder, settings.limits)),
             },
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -11,12 +11,14 @@ from app.connect.messages import Answer, Call, Failure, Refusal, Upload
 from app.connect.protos import proto
 from app.engine import evaluation
 from app.engine.errors import JvmLost, SparkError
+from app.engine.plan_traits import plan_traits
 from app.engine.protocol import (
     Blame,
     Culprit,
     Evaluate,
     Files,
     ListFiles,
+    ListTraits,
     Preview,
     Reply,
     Request,
@@ -117,6 +119,8 @@ class Lease:
                 )
             case Blame():
                 return Culprit(plan_id=self._culprit)
+            case ListTraits():
+                return plan_traits(workspace, self._vetted(request.plan))
             case ListFiles():
                 return Files(paths=tuple(workspace.files()))
         raise PlatformFault(f"The engine did not expect {request.type!r}.")

@@ -1,6 +1,7 @@
 """Spark's settings: for the whole JVM, and for each kind of session."""
 
 from pathlib import Path
+from typing import Literal
 
 INPUT_PARTITIONS = 3
 
@@ -22,7 +23,6 @@ def server_settings(folder: Path, token: str, task_slots: int) -> dict[str, str]
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         **_SAFETY,
-        "spark.python.unix.domain.socket.dir": str(folder),
         **_SMALL_DATA,
         **_FORGETFULNESS,
     }
@@ -42,6 +42,7 @@ _SAFETY = {
     # A UDF sees hidden rows, so its process ends with its task.
     "spark.python.worker.reuse": "false",
     "spark.python.unix.domain.socket.enabled": "true",
+    "spark.python.unix.domain.socket.dir": ".",  # the JVM's folder, whose path may be too long
     "spark.python.task.killTimeout": "100ms",
     "spark.driver.maxResultSize": "256m",
     "spark.sql.session.timeZone": "UTC",
@@ -89,6 +90,15 @@ _SHARED = {
 }
 BOUND_CASES = GRADING | _SHARED
 
+# Plan requirements: the default optimizer, on inputs too large to broadcast unasked.
+PLANS = _SHARED | {
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.shuffle.partitions": "200",
+    "spark.sql.constraintPropagation.enabled": "true",
+    "spark.sql.autoBroadcastJoinThreshold": "-1",
+}
+
 # Each of these would drop a step's work because of what the steps around it do.
 _RULES_THAT_SEE_ACROSS_STEPS = [
     "ColumnPruning",
@@ -112,3 +122,6 @@ KINDS = BOUND_CASES | {
         f"org.apache.spark.sql.catalyst.optimizer.{rule}" for rule in _RULES_THAT_SEE_ACROSS_STEPS
     ),
 }
+
+Purpose = Literal["cases", "kinds", "plans"]
+FOR_PURPOSE: dict[Purpose, dict[str, str]] = {"cases": BOUND_CASES, "kinds": KINDS, "plans": PLANS}

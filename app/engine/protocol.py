@@ -8,6 +8,7 @@ from app.connect.messages import Answer, Call, Failure, Refusal, Upload
 from app.content.models import Kind
 from app.engine.xray_protocol import XrayReply, XrayRequest
 from app.limits import Limits
+from app.plans.trait_names import Trait
 from app.wire import Message
 
 Profile = Literal["default", "grading"]
@@ -67,6 +68,21 @@ class ListFiles(Message):
     type: Literal["list_files"] = "list_files"
 
 
+class ListTraits(Message):
+    type: Literal["list_traits"] = "list_traits"
+    plan: bytes
+
+
+class Traits(Message):
+    type: Literal["traits"] = "traits"
+    found: tuple[tuple[Trait, int | None], ...]  # each with the plan id of its step
+
+
+class Greeting(Message):
+    type: Literal["greeting"] = "greeting"
+    sessions: int  # that are open in Spark
+
+
 class Missing(Message):
     type: Literal["missing"] = "missing"
     digests: tuple[str, ...]
@@ -118,9 +134,22 @@ class Stopped(Message):
     message: str
 
 
-Request = Open | Store | Call | Upload | Preview | Evaluate | Blame | ListFiles | XrayRequest
+Request = (
+    Open | Store | Call | Upload | Preview | Evaluate | Blame | ListFiles | ListTraits | XrayRequest
+)
 Reply = (
-    Answer | Failure | Refusal | Missing | Rows | Evaluation | Culprit | Files | Stopped | XrayReply
+    Answer
+    | Failure
+    | Refusal
+    | Missing
+    | Rows
+    | Evaluation
+    | Culprit
+    | Files
+    | Traits
+    | Greeting
+    | Stopped
+    | XrayReply
 )
 HELLO = TypeAdapter(Hello)
 REQUEST = TypeAdapter[Request](Annotated[Request, Field(discriminator="type")])

@@ -74,7 +74,10 @@ class ScriptCalls:
             return self._command(plan)
         self.vet(plan)
         kind = plan.root.WhichOneof("rel_type")
-        self._journal.saw_data |= kind not in (*_ONLY_PRINTS, "catalog")
+        if kind not in (*_ONLY_PRINTS, "catalog"):
+            self._journal.saw_data = True
+            if not _only_counts(plan.root):
+                self._journal.collected.append(plan.root.common.plan_id)
         return self._run(
             plan if kind in _UNCAPPED else results.capped(plan.root, self._workspace.limits)
         )
@@ -100,6 +103,8 @@ class ScriptCalls:
                     self._journal.define_checkpoint(frame_id, command.checkpoint_command.relation)
             return responses
         self._journal.has_state = True
+        if self.latest is not None:
+            self._journal.note_write(self.latest)
         table = command.write_operation.table.table_name or command.write_operation_v2.table_name
         return self._write(plan, parse_name(table))
 
@@ -137,6 +142,15 @@ class ScriptCalls:
 
     def _run(self, plan: proto.Plan) -> list[proto.ExecutePlanResponse]:
         return results.responses(self._workspace.session, plan, self._workspace.limits)
+
+
+def _only_counts(relation: proto.Relation) -> bool:
+    """As `count()` and `isEmpty()` do."""
+    if relation.limit.input.HasField("project"):
+        return not relation.limit.input.project.expressions
+    totals = relation.aggregate
+    functions = [each.unresolved_function.function_name for each in totals.aggregate_expressions]
+    return functions == ["count"] and not totals.grouping_expressions
 
 
 def _view_definition(command: proto.Relation, statement: Sql) -> proto.Relation:

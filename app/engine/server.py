@@ -14,7 +14,7 @@ from app.engine.datasets import Dataset
 from app.engine.errors import JvmLost, SparkError
 from app.engine.jvm_process import OUT_OF_MEMORY_EXIT
 from app.engine.lease import Lease
-from app.engine.protocol import HELLO, REQUEST, Missing, Open, Reply, Stopped, Store
+from app.engine.protocol import HELLO, REQUEST, Greeting, Missing, Open, Reply, Stopped, Store
 from app.engine.spark import Spark
 from app.engine.strain import out_of_spark_memory
 from app.engine.supervisor import Supervisor
@@ -54,8 +54,7 @@ class Server:
             try:
                 if not hmac.compare_digest(hello.token.encode(), self._token.encode()):
                     raise PlatformFault("The engine does not accept this token.")
-                self._supervisor.spark()
-                channel.send(Answer())
+                channel.send(Greeting(sessions=self._supervisor.spark().jvm.session_count))
                 request = channel.receive(REQUEST)
                 if isinstance(request, Open):
                     with self._admission.enter(alone=request.alone):

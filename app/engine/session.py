@@ -20,7 +20,7 @@ _DEEPEST_PLAN = 20_000
 class Session:
     def __init__(self, jvm: Jvm, spark: Any) -> None:
         self.spark = spark
-        self._jvm = jvm
+        self.jvm = jvm
         self._id = str(uuid.uuid4())
         self._holder = jvm.sessions.registerExistingSession(_USER, self._id, spark)
         self.frame_ids: set[str] = set()
@@ -35,14 +35,13 @@ class Session:
             return cls(jvm, spark)
 
     def copy(self, settings: Mapping[str, str]) -> "Session":
-        """It sees this session's tables, views and functions, but nothing cached."""
+        """It sees this session's tables, views, functions and cache."""
         with java_errors():
-            self.spark.catalog().clearCache()
             spark = self.spark.cloneSession()
             conf = spark.conf()
             for key, value in settings.items():
                 conf.set(key, value)
-            return Session(self._jvm, spark)
+            return Session(self.jvm, spark)
 
     def bind(self, frame_id: str, rows: Any, schema: Any) -> Any:
         """Lets a plan read an RDD by id. Without a view, no SQL can name it."""
@@ -51,6 +50,10 @@ class Session:
             self._holder.cacheDataFrameById(frame_id, frame)
             self.frame_ids.add(frame_id)
             return frame
+
+    def clear_cache(self) -> None:
+        with java_errors():
+            self.spark.sharedState().cacheManager().clearCache()
 
     def drop_view(self, name: str | None = None) -> None:
         """By default, every temp view."""
@@ -61,19 +64,19 @@ class Session:
     def execute(self, plan: proto.Plan) -> Iterator[proto.ExecutePlanResponse]:
         request = self._addressed(proto.ExecutePlanRequest())
         request.plan.CopyFrom(plan)
-        responses = self._jvm.connect.ExecutePlan(request, metadata=self._jvm.credentials)
+        responses = self.jvm.connect.ExecutePlan(request, metadata=self.jvm.credentials)
         with grpc_errors(self._error_details):
             yield from responses
 
     def ask(self, method: str, request: Any) -> Any:
         """For AnalyzePlan and Config."""
         with grpc_errors(self._error_details):
-            send = getattr(self._jvm.connect, method)
-            return send(self._addressed(request), metadata=self._jvm.credentials)
+            send = getattr(self.jvm.connect, method)
+            return send(self._addressed(request), metadata=self.jvm.credentials)
 
     def frame(self, relation: proto.Relation) -> Any:
         """The JVM's DataFrame for a relation."""
-        jvm = self._jvm
+        jvm = self.jvm
         with java_errors():
             parsed = jvm.scala(f"{_SQL}.connect.common.ProtoUtils").parseWithRecursionLimit(
                 relation.SerializeToString(), jvm.relation_parser, _DEEPEST_PLAN
@@ -90,8 +93,8 @@ class Session:
         with java_errors():
             executed = self.frame(relation).queryExecution().executedPlan()
             # As a tree, since a column's name could forge a line of `explain`.
-            info = self._jvm.scala(f"{_SQL}.execution.SparkPlanInfo").fromSparkPlan(executed)
-            return Operator.of(json.loads(self._jvm.json.writeValueAsString(info)))
+            info = self.jvm.scala(f"{_SQL}.execution.SparkPlanInfo").fromSparkPlan(executed)
+            return Operator.of(json.loads(self.jvm.json.writeValueAsString(info)))
 
     def interrupt(self) -> None:
         with java_errors():
@@ -99,8 +102,8 @@ class Session:
 
     def close(self) -> None:
         with java_errors():
-            self._jvm.sessions.closeSession(self._holder.key(), True)
-            self.spark.sharedState().cacheManager().clearCache()
+            self.jvm.sessions.closeSession(self._holder.key(), True)
+        self.clear_cache()
 
     def _addressed(self, request: Any) -> Any:
         request.session_id = self._id
@@ -109,8 +112,8 @@ class Session:
 
     def _error_details(self, error_id: str) -> Details:
         request = self._addressed(proto.FetchErrorDetailsRequest(error_id=error_id))
-        details: Details = self._jvm.connect.FetchErrorDetails(
-            request, metadata=self._jvm.credentials
+        details: Details = self.jvm.connect.FetchErrorDetails(
+            request, metadata=self.jvm.credentials
         )
         return details
 

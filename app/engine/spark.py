@@ -6,22 +6,19 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Literal
 
 from pyspark.sql.types import LongType
 from pyspark.util import PythonEvalType
 
 from app.connect.protos import build, proto
-from app.engine import profiles
 from app.engine.datasets import Dataset, Datasets
 from app.engine.errors import SparkError
 from app.engine.jvm import Jvm
+from app.engine.profiles import FOR_PURPOSE, Purpose
 from app.engine.session import Session
 from app.engine.sql_parser import SqlParser
 from app.plans.tree import ALL_COLUMNS, Node, literal
 
-Purpose = Literal["cases", "kinds"]
-_SETTINGS = {"cases": profiles.BOUND_CASES, "kinds": profiles.KINDS}
 # A session holds on to every dataset that it has read, so it retires after this many.
 _MOST_BOUND = 500
 _REHEARSAL = "SELECT string(id % 2), sum(id * 1.5) FROM range(4) WHERE id > 0 GROUP BY 1 ORDER BY 1"
@@ -41,7 +38,7 @@ class Spark:
         try:
             session = idle.pop()
         except IndexError:
-            session = Session.create(self.jvm, _SETTINGS[purpose], self.jvm.folder / "warehouse")
+            session = Session.create(self.jvm, FOR_PURPOSE[purpose], self.jvm.folder / "warehouse")
         try:
             for dataset in datasets:
                 if dataset.digest not in session.frame_ids:

@@ -64,7 +64,7 @@ class Supervisor:
 
     def _run_one(self, folder: Path) -> None:
         self._killed_by_others = False
-        with start_jvm(folder, self._settings.engine_memory_mb, self._settings.limits) as process:
+        with start_jvm(folder, self._settings) as process:
             self._process = process
             try:
                 jvm = Jvm(process, folder)

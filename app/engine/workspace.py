@@ -3,23 +3,27 @@
 import re
 import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from app.connect.messages import INPUT_ID_PREFIX, Failure
 from app.engine import profiles
 from app.engine.datasets import Dataset
-from app.engine.errors import java_errors
+from app.engine.errors import SparkError, java_errors
 from app.engine.journal import Journal
+from app.engine.profiles import Purpose
 from app.engine.protocol import Inputs, Open
 from app.engine.session import Session
-from app.engine.spark import Purpose, Spark
+from app.engine.spark import Spark
 from app.engine.strain import raise_if_not_a_mistake
 from app.gatekeeper.files import FileSpace
 from app.gatekeeper.names import parse_name, quote
 from app.gatekeeper.requests import Gate
 from app.limits import LimitExceeded
+from app.plans.kinds import Planner, Unplannable
+from app.plans.physical import Operator
+from app.plans.tree import Node
 from app.workdir import files_under, remove_tree
 
 
@@ -48,14 +52,33 @@ class Workspace:
         settings = profiles.GRADING if self._profile == "grading" else {}
         session = Session.create(self._spark.jvm, settings, self.folder / "spark-warehouse")
         self._owned.append(session)
-        self._bind_inputs(session, as_views=True)
+        for table in self.cases[0]:
+            dataset = self._datasets[table.digest]
+            frame = session.bind(INPUT_ID_PREFIX + table.name, dataset.rows, dataset.schema)
+            for name in filter(None, (table.name, table.qualified_name)):
+                with java_errors():
+                    frame.createOrReplaceTempView(quote(name))
         return session
 
-    def planning_copy(self) -> Session:
-        session = self.session.copy(profiles.KINDS)
-        self._owned.append(session)
-        self._bind_inputs(session, as_views=False)
-        return session
+    @contextmanager
+    def planner(self, purpose: Purpose) -> Iterator[Planner]:
+        """Plans on the first case, in a shared session unless the script's own state is needed."""
+        with ExitStack() as stack:
+            if self.journal.has_state:
+                session, frame_ids = self.session.copy(profiles.FOR_PURPOSE[purpose]), {}
+                self._owned.append(session)
+                self._bind_uncached(session)
+            else:
+                session = stack.enter_context(self.borrow(purpose))
+                frame_ids = shared_frame_ids(self.cases[0])
+
+            def plan(node: Node) -> Operator:
+                try:
+                    return session.physical_plan(node, frame_ids)
+                except SparkError as error:
+                    raise Unplannable from error
+
+            yield plan
 
     @contextmanager
     def borrow(self, purpose: Purpose) -> Iterator[Session]:
@@ -66,13 +89,13 @@ class Workspace:
             finally:
                 self._borrowed.discard(session)
 
-    def _bind_inputs(self, session: Session, *, as_views: bool) -> None:
+    def _bind_uncached(self, session: Session) -> None:
+        """As new RDDs, so that nothing which the script cached takes the place of a step."""
         for table in self.cases[0]:
             dataset = self._datasets[table.digest]
-            frame = session.bind(INPUT_ID_PREFIX + table.name, dataset.rows, dataset.schema)
-            for name in filter(None, (table.name, table.qualified_name) if as_views else ()):
-                with java_errors():
-                    frame.createOrReplaceTempView(quote(name))
+            with java_errors():
+                rows = dataset.rows.toJavaRDD().coalesce(profiles.INPUT_PARTITIONS).rdd()
+            session.bind(INPUT_ID_PREFIX + table.name, rows, dataset.schema)
 
     def checked(self, failure: Failure) -> Failure:
         """Fit for the learner to read, unless it is no mistake of theirs: then this raises."""

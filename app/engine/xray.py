@@ -75,7 +75,7 @@ class XrayCalls:
         with java_errors():
             frame = session.frame(relation)
             plan = frame.queryExecution().withCachedData()
-            tag = session._jvm.scala(_LOGICAL_PLAN).PLAN_ID_TAG()
+            tag = session.jvm.scala(_LOGICAL_PLAN).PLAN_ID_TAG()
             written = written_plan(plan, tag, self._input_names())
             bound = frame.queryExecution().optimizedPlan().maxRows()
             collect = few_rows or (bound.isDefined() and bound.get() <= _SAFE_TO_COLLECT)

@@ -74,7 +74,7 @@ def per_case(runner: Runner, task: Task, first: Execution) -> Iterator[Execution
             yield Execution(evaluation=evaluation.model_copy(update={"output": output}))
         return
     for case in task.cases[1:]:
-        yield runner.execute(replace(task, cases=[case], hidden=True))
+        yield runner.execute(replace(task, cases=[case], hidden=True, follow_up=None))
 
 
 def result_of(execution: Execution) -> pa.Table | None:

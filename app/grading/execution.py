@@ -44,6 +44,7 @@ class Execution:
     finished: Finished = field(default_factory=Finished)
     stop: LimitExceeded | Refusal | None = None  # we ended it
     evaluation: engine.Evaluation | None = None
+    traits: engine.Traits | None = None  # of the plan, if they were asked for
     culprit: int | None = None  # the plan id of the call that Spark failed on
     stdout: str = ""
     stderr: str = ""

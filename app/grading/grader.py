@@ -21,6 +21,7 @@ from app.grading.inputs import CaseInputs, case_inputs
 from app.grading.marking import judge_case, with_labels, with_marks
 from app.grading.program import Program
 from app.grading.report import Report
+from app.grading.requirements import ask_for_traits, judge_requirement
 from app.grading.steps import Labels, name_steps
 from app.grading.tutor import Submission, Tutor
 from app.grading.warm_up import warm_up_programs
@@ -94,7 +95,16 @@ class Grader:
         self, exercise: Exercise, program: Program, labels: Labels, cancel: threading.Event | None
     ) -> Report:
         key = self.keys.of(exercise)
-        task = Task(program, key.inputs, "grading", cancel=cancel)
+        if exercise.kind == "classify":
+            # Only the labels are the learner's.
+            language = (
+                program.language
+                if program.language in exercise.starters
+                else next(iter(exercise.starters))
+            )
+            program = Program(exercise.starters[language], language)
+        follow_up = ask_for_traits if exercise.requirements else None
+        task = Task(program, key.inputs, "grading", cancel=cancel, follow_up=follow_up)
         first = self.runner.execute(task)
         report = self._report(first, task, needs_result=True)
         executions = [first]
@@ -111,8 +121,11 @@ class Grader:
                 executions,
                 strict=True,
             )
-            judged = [judge_case(exercise, *case) for case in cases]
-            report = with_marks(report, exercise, judged, labels)
+            judged = tuple(judge_case(exercise, *case) for case in cases)
+            required = exercise.requirements if all(case.passed for case in judged) else ()
+            plan = tuple(judge_requirement(each, first, program.source) for each in required)
+            report = report.model_copy(update={"cases": judged, "requirements": plan})
+            report = with_marks(report, exercise, labels)
         if report.verdict == "error" or (report.cases and not report.output_ok):
             submission = Submission(exercise, key, program, executions, cancel)
             return self._tutor.explain(submission, report)

@@ -10,7 +10,7 @@ from app.grading.answers import result_of
 from app.grading.compare import compare_tables
 from app.grading.endings import hidden_ending
 from app.grading.execution import Execution
-from app.grading.report import CaseResult, Report, Step
+from app.grading.report import CaseResult, Report
 from app.grading.steps import Labels, labels_for
 from app.grading.views import table_view
 
@@ -57,28 +57,25 @@ def with_labels(report: Report, exercise: Exercise, labels: Labels) -> Report:
     return report.model_copy(update={"steps": steps})
 
 
-def with_marks(
-    report: Report, exercise: Exercise, cases: Sequence[CaseResult], labels: Labels
-) -> Report:
-    output_ok = all(case.passed for case in cases)
-    labels_ok = not exercise.labelled or (
-        labels_for(report.steps, labels) is not None
-        and all(step.labelled_right for step in report.steps)
-    )
+def with_marks(report: Report, exercise: Exercise, labels: Labels) -> Report:
+    """For a report whose cases and requirements have been judged."""
+    steps, requirements = report.steps, report.requirements
+    output_ok = all(case.passed for case in report.cases)
+    labels_fit = not exercise.labelled or labels_for(steps, labels) is not None
+    right_labels = _share([step.labelled_right for step in steps]) if exercise.labelled else 1
+    met = _share([requirement.met for requirement in requirements])
+    label_weight = exercise.label_weight if exercise.labelled else 0
+    weights = [case.weight for case in (exercise.visible_case, *exercise.hidden_cases)]
+    earned = sum(weight for weight, case in zip(weights, report.cases, strict=True) if case.passed)
+    score = (1 - label_weight - exercise.plan_weight) * earned / sum(weights)
+    if output_ok:
+        score += label_weight * right_labels + exercise.plan_weight * met
+    passed = output_ok and labels_fit and right_labels == met == 1
+    verdict = "passed" if passed else "failed"
     return report.model_copy(
-        update={
-            "verdict": "passed" if output_ok and labels_ok else "failed",
-            "output_ok": output_ok,
-            "score": score(exercise, cases, report.steps),
-            "cases": tuple(cases),
-        }
+        update={"verdict": verdict, "output_ok": output_ok, "score": round(score, 4)}
     )
 
 
-def score(exercise: Exercise, cases: Sequence[CaseResult], steps: Sequence[Step]) -> float:
-    output = sum(case.passed for case in cases) / len(cases)
-    if not exercise.labelled:
-        return round(output, 4)
-    right = sum(step.labelled_right for step in steps) / len(steps) if steps else 1
-    labels = right if output == 1 else 0
-    return round((1 - exercise.label_weight) * output + exercise.label_weight * labels, 4)
+def _share(outcomes: Sequence[bool]) -> float:
+    return sum(outcomes) / len(outcomes) if outcomes else 1

@@ -113,6 +113,13 @@ class CaseResult(_Frozen):
     diff: TableDiff | None = None  # `missing` and `extra`, paired; None unless rows differ
 
 
+class RequirementResult(_Frozen):
+    description: str
+    met: bool
+    line: int | None = None  # that broke it
+    message: str | None = None
+
+
 class Report(_Frozen):
     format: Literal[1] = 1
     verdict: Verdict
@@ -125,6 +132,7 @@ class Report(_Frozen):
     steps: tuple[Step, ...] = ()
     steps_changed: bool = False  # the labels were for other steps, so nothing was graded
     cases: tuple[CaseResult, ...] = ()
+    requirements: tuple[RequirementResult, ...] = ()  # judged once the output is right
     counterexample: Counterexample | None = None  # when only hidden cases fail
     displays: tuple[Display, ...] = ()
     result: TableView | None = None

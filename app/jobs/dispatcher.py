@@ -7,7 +7,7 @@ made again from the row after a restart or a failed write.
 import logging
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from copy import copy
 from functools import partial
 from typing import cast
@@ -15,12 +15,13 @@ from uuid import uuid4
 
 from pydantic import BaseModel
 
-from app.content.models import Course, Exercise, Kind, Language
+from app.content.models import Course, Exercise, Language
 from app.db.database import Database, StorageError
 from app.db.tables import Submission, User
 from app.grading.grader import Grader
 from app.grading.program import Program
 from app.grading.report import Problem, Report
+from app.grading.steps import Labels
 from app.jobs import admission, submissions
 from app.jobs.changes import Changes
 from app.jobs.queue import FairQueue, Job, Priority, State
@@ -199,7 +200,7 @@ class Dispatcher:
             report = _fault("This exercise is no longer in the course.")
         else:
             program = Program(row.source, cast(Language, row.language))
-            labels = cast(Mapping[str, Kind], row.labels)
+            labels = cast(Labels, row.labels)
             report = _or_fault(
                 partial(self._grader.grade, exercise, program, labels, cancel=cancel)
             )

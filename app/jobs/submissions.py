@@ -1,6 +1,5 @@
 """Submission rows. Each leaves the state `queued` once, whoever tries and however often."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -24,7 +23,7 @@ class Answer:
 
     exercise_id: str
     program: Program
-    labels: Mapping[str, Kind]
+    labels: dict[str, Kind] | list[Kind]
     request_id: str | None = None
 
     def columns(self) -> dict[str, Any]:
@@ -32,7 +31,7 @@ class Answer:
             "exercise_id": self.exercise_id,
             "source": self.program.source,
             "language": self.program.language,
-            "labels": dict(self.labels),
+            "labels": self.labels,
         }
 
     def matches(self, row: Submission) -> bool:

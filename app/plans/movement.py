@@ -30,6 +30,11 @@ class Movement(Enum):
         "A window needs all the rows of its group side by side, so Spark shuffles them by the "
         "window's `partitionBy` columns.",
     )
+    WHOLE_WINDOW = (
+        "wide",
+        _WIDE,
+        "This window has no `partitionBy`, so Spark moves every row into one partition.",
+    )
     GROUP = (
         "wide",
         _WIDE,

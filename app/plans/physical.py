@@ -1,6 +1,6 @@
 """A physical plan, and what the operators of one step do to its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,12 +47,21 @@ class Operator:
     name: str
     text: str  # its line in `explain`
     children: tuple["Operator", ...]  # subqueries too
+    facts: Mapping[str, str]  # of a file scan
 
     @classmethod
     def of(cls, info: dict[str, Any]) -> "Operator":
         """From the JSON form of a SparkPlanInfo."""
         children = tuple(cls.of(child) for child in info["children"])
-        return cls(info["nodeName"].split()[0], info["simpleString"], children)
+        return cls(info["nodeName"].split()[0], info["simpleString"], children, info["metadata"])
+
+    def walk(self) -> Iterator["Operator"]:
+        pending = [self]
+        while pending:
+            operator = pending.pop()
+            yield operator
+            # These repeat an exchange or a subquery that runs only once.
+            pending.extend(() if operator.name.startswith("Reused") else operator.children)
 
     @property
     def marker(self) -> str | None:
@@ -64,21 +73,22 @@ class Segment:
     """The operators between a marker and the next markers beneath it."""
 
     movements: frozenset[Movement]
-    row_by_row: bool
+    operators: tuple[str, ...]
+
+    @property
+    def row_by_row(self) -> bool:
+        return _ROW_BY_ROW.issuperset(self.operators)
 
 
 def segments(plan: Operator) -> dict[str, Segment]:
     found = {}
-    pending = [plan]
-    while pending:
-        operator = pending.pop()
-        pending.extend(operator.children)
+    for operator in plan.walk():
         if (name := operator.marker) is not None:
             members = list(_until_markers(operator, consumer=""))
             movements = (_movement(*member) for member in members)
             found[name] = Segment(
                 frozenset(movement for movement in movements if movement),
-                all(member.name in _ROW_BY_ROW for member, _ in members),
+                tuple(member.name for member, _ in members),
             )
     return found
 
@@ -100,5 +110,6 @@ def _movement(operator: Operator, consumer: str) -> Movement | None:
     if partitioning.startswith("rangepartitioning"):
         return Movement.SORT
     movement = next((found for word, found in _SHUFFLES_FOR if word in consumer), Movement.GROUP)
-    gathers = partitioning.startswith("SinglePartition") and movement is not Movement.LIMIT
-    return Movement.GATHER if gathers else movement
+    if movement is Movement.LIMIT or not partitioning.startswith("SinglePartition"):
+        return movement
+    return Movement.WHOLE_WINDOW if movement is Movement.WINDOW else Movement.GATHER

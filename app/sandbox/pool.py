@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from app.confinement.process import FORK_SERVER_ENVIRONMENT
-from app.limits import Limits, PlatformFault
+from app.limits import Cancelled, Limits, PlatformFault
 from app.sandbox.process import Sandbox
 from app.workdir import private_folder
 
@@ -84,6 +84,8 @@ class SandboxPool:
                 pid, (pidfd,), _, _ = socket.recv_fds(self._requests, 32, 1)
         except (OSError, ValueError) as error:
             sandbox.clean_up()
+            if self._closed:
+                raise Cancelled from None
             raise PlatformFault("The sandbox could not be started.") from error
         finally:
             their_pipe.close()

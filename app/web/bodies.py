@@ -36,7 +36,8 @@ class LabelledCode(Code):
     labels: Labels = Field(default={}, max_length=5_000)
 
 
-class SubmissionBody(LabelledCode):
+class SubmissionBody(Code):
+    labels: Labels | list[Kind] = Field(default={}, max_length=5_000)  # by step key, or in order
     request_id: str | None = Field(default=None, min_length=1, max_length=100)
 
 

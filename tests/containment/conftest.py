@@ -30,7 +30,9 @@ TIGHT = Limits(
 @pytest.fixture(scope="package")
 def tight_grader(course):
     """Its own Spark, with limits that are quick to reach. Tests may kill its processes."""
-    with open_grader(Settings(limits=TIGHT, engine_address=None), course) as grader:
+    with open_grader(
+        Settings(limits=TIGHT, engine_address=None, engine_quick_start=True), course
+    ) as grader:
         grader.wait_ready()
         yield grader
 

@@ -1,8 +1,13 @@
 """Tells the product's processes apart, among those that a test has started."""
 
-from contextlib import suppress
+import os
+import re
+import subprocess
+from contextlib import contextmanager, suppress
 
 import psutil
+
+from app.bench.product import COMMAND
 
 _MODULES = {
     "app.engine.main": ("engine", "engine"),
@@ -33,3 +38,19 @@ def still_running(processes):
             if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                 running.append(process.cmdline())
     return running
+
+
+@contextmanager
+def separate_engine(folder, **variables):
+    """Yields its process, and the variables that lead to it."""
+    variables["SPARK_FORGE_ENGINE_TOKEN_FILE"] = str(folder / "token")
+    command = [*COMMAND, "engine", "--port", "0"]
+    with subprocess.Popen(
+        command, env=os.environ | variables, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            address = re.search(r"\S+:\d+", process.stdout.readline())[0]
+            yield psutil.Process(process.pid), variables | {"SPARK_FORGE_ENGINE_ADDRESS": address}
+        finally:
+            process.terminate()
+    assert process.returncode == 0

@@ -11,9 +11,36 @@ AWKWARD = st.lists(
     ),
     max_size=6,
 ).map("".join)
-WORDS = "SELECT FROM orders WHERE ( ) , 1 * AS ? :a 'x' `y` /* */ -- ; WITH SET = EXPLAIN IDENTIFIER shop.bronze.events TABLE \f \x01 é".split(
-    " "
-)
+WORDS = [
+    "SELECT",
+    "FROM",
+    "orders",
+    "WHERE",
+    "(",
+    ")",
+    ",",
+    "1",
+    "*",
+    "AS",
+    "?",
+    ":a",
+    "'x'",
+    "`y`",
+    "/*",
+    "*/",
+    "--",
+    ";",
+    "WITH",
+    "SET",
+    "=",
+    "EXPLAIN",
+    "IDENTIFIER",
+    "shop.bronze.events",
+    "TABLE",
+    "\x0c",
+    "\x01",
+    "é",
+]
 
 
 def quoted(text):

@@ -1,7 +1,15 @@
 """A Spark upgrade that adds a protobuf field fails here, until someone decides about it."""
 
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+import pyspark
+
 from app.connect.protos import proto
 from app.gatekeeper.fields import ALLOWED_FIELDS
+from app.gatekeeper.sql import _CHECKS, DENIED_RULES
 
 DENIED = {
     "streaming": """Command.write_stream_operation_start Command.streaming_query_command Command.streaming_query_manager_command
@@ -49,3 +57,13 @@ def test_every_field_is_allowed_or_denied_for_a_reason():
 
 def test_every_allowed_field_exists():
     assert ALLOWED_FIELDS - reachable_fields() == set()
+
+
+def test_the_sql_grammar_is_the_one_that_was_reviewed():
+    """Rules are denied by name. If this fails, look for new ones that name a path, a class or code."""
+    (jar,) = Path(pyspark.__file__).parent.glob("jars/spark-sql-api*.jar")
+    with zipfile.ZipFile(jar) as classes:
+        parser = classes.read("org/apache/spark/sql/catalyst/parser/SqlBaseParser.class")
+    rules = {name.decode() for name in re.findall(rb"RULE_([A-Za-z]+)", parser)}
+    assert DENIED_RULES.keys() | _CHECKS.keys() <= rules
+    assert (len(rules), zlib.crc32(" ".join(sorted(rules)).encode())) == (306, 451793340)

@@ -102,7 +102,12 @@ async def show_submission(
 def show_submitted_code(site: Site, user: Visitor, submission_id: str) -> LabelledCode:
     with site.database() as session:
         row = submissions.find_visible(session, user, submission_id) if user else None
-    return LabelledCode.model_validate(found(row, "submission"), from_attributes=True)
+    row = found(row, "submission")
+    # Labels that were sent in order have no step keys to be restored under.
+    labels = row.labels if isinstance(row.labels, dict) else {}
+    return LabelledCode.model_validate(
+        {"source": row.source, "language": row.language, "labels": labels}
+    )
 
 
 @router.post("/submissions/{submission_id}/cancel")
