@@ -17,12 +17,14 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql.connect.dataframe import DataFrame
 from pyspark.sql.connect.session import SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from app.grading.program import Program
 from app.limits import PlatformFault
 
 Tables = Mapping[str, pa.Table]
 _START_SECONDS = 120
+_CONNECT_MODE = "SPARK_CONNECT_MODE_ENABLED"
 
 
 @contextmanager
@@ -47,6 +49,7 @@ def stock_server() -> Iterator[str]:
         "SPARK_LOCAL_IP": "127.0.0.1",
         "TZ": "UTC",
     }
+    os.environ.pop(_CONNECT_MODE, None)
     quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -72,12 +75,14 @@ def do_the_same_work(
     address: str, program: Program, cases: Sequence[Tables], *, explain_each_step: bool
 ) -> list[pa.Table]:
     """In a fresh session: the program on each case, and its plan."""
+    os.environ[_CONNECT_MODE] = "1"  # or `pyspark.sql.functions` looks for a JVM of its own
     spark = SparkSession.builder.remote(address).create()
     try:
         results = []
         for case in cases:
             names: dict[str, Any] = {"spark": spark, "__name__": "__main__"}
-            names |= {name: spark.createDataFrame(rows) for name, rows in case.items()}
+            for name, rows in case.items():
+                names[name] = spark.createDataFrame(rows, from_arrow_schema(rows.schema))
             if program.language == "sql":
                 for name in case:
                     names[name].createOrReplaceTempView(name)
