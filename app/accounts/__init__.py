@@ -1,1 +1,1 @@
-"""Who is asking: guests, the owner and their sign-ins."""
+"""Who is asking: guests, accounts, and the ways in which they prove it."""

@@ -3,13 +3,21 @@
 import hashlib
 import re
 import secrets
+from dataclasses import dataclass
 
 from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from app.db.database import Database
+from app.db.database import Database, rows_changed
 from app.db.tables import SignIn, User
+
+
+@dataclass(frozen=True, slots=True)
+class Browser:
+    token: str
+    agent: str = ""
+    address: str = ""
 
 
 def new_token() -> str:
@@ -21,7 +29,7 @@ def is_token(text: str) -> bool:
 
 
 def find_user(session: Session, token: str) -> User | None:
-    return session.scalar(select(User).join(SignIn).where(SignIn.token_hash == _hash(token)))
+    return session.scalar(select(User).join(SignIn).where(SignIn.token_hash == digest(token)))
 
 
 def find_or_add_guest(database: Database, token: str) -> User:
@@ -37,21 +45,40 @@ def find_or_add_guest(database: Database, token: str) -> User:
         raise
 
 
-def sign_in(session: Session, user: User, token: str) -> None:
-    session.add(user)
-    session.flush()
-    session.add(SignIn(token_hash=_hash(token), user_id=user.id))
+def sign_in(session: Session, user: User, browser: Browser) -> str:
+    """Gives the browser's new token: whoever knew or planted the old one must not get in."""
+    sign_out(session, browser.token)
+    token = new_token()
+    _remember(session, user, token, browser.agent[:300])
+    return token
+
+
+def of_user(session: Session, user: User) -> list[SignIn]:
+    newest_first = select(SignIn).filter_by(user_id=user.id).order_by(SignIn.created_at.desc())
+    return list(session.scalars(newest_first))
+
+
+def revoke(session: Session, user_id: int, token_hash: str | None = None) -> int:
+    """One sign-in, or all of them."""
+    theirs = delete(SignIn).filter_by(user_id=user_id)
+    return rows_changed(session, theirs.filter_by(token_hash=token_hash) if token_hash else theirs)
 
 
 def sign_out(session: Session, token: str) -> None:
-    session.execute(delete(SignIn).where(SignIn.token_hash == _hash(token)))
+    session.execute(delete(SignIn).where(SignIn.token_hash == digest(token)))
 
 
 def _add_guest(session: Session, token: str) -> User:
     guest = User(role="guest")
-    sign_in(session, guest, token)
+    _remember(session, guest, token, "")
     return guest
 
 
-def _hash(token: str) -> str:
+def _remember(session: Session, user: User, token: str, agent: str) -> None:
+    session.add(user)
+    session.flush()
+    session.add(SignIn(token_hash=digest(token), user_id=user.id, browser=agent))
+
+
+def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -1,1 +1,6 @@
 """The database: connection, tables and migrations."""
+
+# A foreign key is resolved by name, so every table must be known whichever one is imported.
+from app.db import account_tables, class_tables, grade_tables
+
+__all__ = ["account_tables", "class_tables", "grade_tables"]

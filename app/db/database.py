@@ -8,10 +8,10 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import URL, Engine, create_engine, event
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import URL, ColumnElement, Engine, Executable, create_engine, event, select
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.orm import Session, sessionmaker
+from sqlalchemy.orm import InstrumentedAttribute, Session, sessionmaker
 
 from app.db.tables import Base
 
@@ -41,8 +41,30 @@ def open_database(data_dir: Path) -> Iterator[Database]:
 
 def upsert(session: Session, table: type[Base], key: dict[str, Any], **values: Any) -> None:
     """Insert or overwrite in one statement, so that two tabs saving at once cannot collide."""
-    statement = insert(table).values(**key, **values)
+    statement = insert_into(session, table).values(**key, **values)
     session.execute(statement.on_conflict_do_update(index_elements=list(key), set_=values))
+
+
+def insert_into(session: Session, table: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that can take ON CONFLICT."""
+    return sqlite.insert(table) if _is_sqlite(session) else postgresql.insert(table)
+
+
+def rows_changed(session: Session, statement: Executable) -> int:
+    return session.connection().execute(statement).rowcount
+
+
+def lock(session: Session, key: InstrumentedAttribute[int], *where: ColumnElement[bool]) -> None:
+    """Until this transaction ends, any other that locks one of these rows waits."""
+    if _is_sqlite(session):
+        # SQLite has one lock for everything, which any write takes.
+        session.connection().exec_driver_sql("DELETE FROM throttles WHERE 0")
+    else:
+        session.execute(select(key).where(*where).order_by(key).with_for_update(key_share=True))
+
+
+def _is_sqlite(session: Session) -> bool:
+    return session.get_bind().dialect.name == "sqlite"
 
 
 def _configure_connection(connection: sqlite3.Connection, _record: object) -> None:

@@ -1,7 +1,7 @@
 """The tables. A change here needs a migration, and a test fails until it has one."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import (
     JSON,
@@ -17,7 +17,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-Role = Literal["guest", "owner"]
+Role = Literal["guest", "learner", "instructor", "owner"]  # on the site; a class has its own
 SubmissionState = Literal["queued", "done", "cancelled"]
 
 
@@ -50,8 +50,13 @@ class Base(DeclarativeBase):
     )
 
 
+def part_of(target: str, **options: Any) -> Mapped[Any]:
+    """A column whose row is deleted with the row that it points to."""
+    return mapped_column(ForeignKey(target, ondelete="CASCADE"), **options)
+
+
 def _user_id(*, primary_key: bool = False) -> Mapped[int]:
-    return mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=primary_key)
+    return part_of("users.id", primary_key=primary_key)
 
 
 class User(Base):
@@ -60,6 +65,23 @@ class User(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     role: Mapped[Role] = mapped_column(String)
     created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
+    name: Mapped[str] = mapped_column(server_default="", default="")
+    # What they sign in with. Nothing has proved that the address is theirs.
+    email: Mapped[str | None] = mapped_column(index=True, unique=True)
+    password_hash: Mapped[str | None]
+
+    @property
+    def has_account(self) -> bool:
+        return self.role != "guest"
+
+    @property
+    def teaches(self) -> bool:
+        """May start classes and edit the course."""
+        return self.role in ("instructor", "owner")
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or self.role.capitalize()
 
 
 class SignIn(Base):
@@ -70,6 +92,7 @@ class SignIn(Base):
     token_hash: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[int] = _user_id()
     created_at: Mapped[datetime] = mapped_column(UtcDateTime, default=now)
+    browser: Mapped[str] = mapped_column(server_default="", default="")
 
 
 class Submission(Base):
@@ -97,6 +120,7 @@ class Submission(Base):
     labels: Mapped[dict[str, str] | list[str]] = mapped_column(JSON)
     source: Mapped[str] = mapped_column(Text)
     report_json: Mapped[str | None] = mapped_column(Text)
+    item_id: Mapped[int | None]  # of an assignment; None in practice
 
 
 class Draft(Base):

@@ -45,7 +45,7 @@ def open_services(
     ):
         dispatcher.resume()
         warm_up = WarmUp(grader, changes)
-        yield Services(settings, database, changes, dispatcher, warm_up, OwnerLink(), studio)
+        yield Services(settings, database, changes, dispatcher, warm_up, OwnerLink(database), studio)
 
 
 def create_app(services: Services) -> FastAPI:

@@ -16,8 +16,8 @@ def user_of(database, token):
 
 
 def redeem(database, browser_token):
-    link = OwnerLink()
-    return link.redeem(database, link.secret, browser_token)
+    link = OwnerLink(database)
+    return link.redeem(link.secret, sign_ins.Browser(browser_token))
 
 
 def test_simultaneous_first_requests_make_one_guest(database):
@@ -39,10 +39,10 @@ def test_what_is_stored_signs_nobody_in(database):
 
 
 def test_the_owner_link_works_once_and_a_wrong_guess_does_not_spend_it(database):
-    link, browser = OwnerLink(), sign_ins.new_token()
-    assert link.redeem(database, "gü3ss", browser) is None
-    assert user_of(database, link.redeem(database, link.secret, browser)).role == "owner"
-    assert link.redeem(database, link.secret, browser) is None
+    link, browser = OwnerLink(database), sign_ins.Browser(sign_ins.new_token())
+    assert link.redeem("gü3ss", browser) is None
+    assert user_of(database, link.redeem(link.secret, browser)).role == "owner"
+    assert link.redeem(link.secret, browser) is None
 
 
 def test_the_first_owner_keeps_their_guest_work_under_a_new_token(database):

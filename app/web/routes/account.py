@@ -11,7 +11,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/sign-in/{secret}")
 def sign_in_as_owner(request: Request, site: Site, secret: str) -> RedirectResponse:
-    token = site.owner_link.redeem(site.database, secret, request.state.token)
+    token = site.owner_link.redeem(secret, sign_ins.Browser(request.state.token))
     if token is None:
         raise HTTPException(
             403,
