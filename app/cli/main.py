@@ -7,6 +7,7 @@ from app.cli.check import check
 from app.cli.doctor import doctor
 from app.cli.engine import engine
 from app.cli.new import new
+from app.cli.roster import roster
 from app.cli.scripts import grade, run
 from app.cli.serve import serve
 
@@ -19,3 +20,4 @@ cli = typer.Typer(
 for command in (serve, run, grade, check, engine, doctor, bench):
     cli.command()(command)
 cli.add_typer(new, name="new")
+cli.add_typer(roster, name="roster")

@@ -8,10 +8,9 @@ from itertools import islice
 
 import pyarrow as pa
 
-from app.content.rows.grid import HEADER_WITHIN_LINES, likely_header, under_header
-from app.content.rows.records import Record, RowsError, plain_name
-
-_SEPARATORS = ",;\t|"
+from app.content.rows.delimited import SEPARATORS, delimited_rows
+from app.content.rows.grid import likely_header, under_header
+from app.content.rows.records import HEADER_WITHIN_LINES, Record, RowsError, plain_name
 
 
 def csv_records(text: str, schema: pa.Schema) -> Iterator[Record]:
@@ -21,7 +20,7 @@ def csv_records(text: str, schema: pa.Schema) -> Iterator[Record]:
         f"Every row needs a cell for each column, and a value that holds {separator!r} "
         "needs double quotes around it."
     )
-    return under_header(_rows(lines, start, separator), schema, advice)
+    return under_header(delimited_rows(lines, start, separator), schema, advice)
 
 
 def csv_headings(text: str) -> list[str]:
@@ -36,7 +35,7 @@ def csv_headings(text: str) -> list[str]:
 
     try:
         # The right separator gives the most rows of one width, the header among them.
-        return max(map(split_by, _SEPARATORS), key=lambda split: split[0])[1]
+        return max(map(split_by, SEPARATORS), key=lambda split: split[0])[1]
     except csv.Error as error:
         raise RowsError(1, f"This is not valid CSV ({error}).") from error
 
@@ -45,21 +44,10 @@ def _find_header(lines: list[str], schema: pa.Schema) -> tuple[int, str]:
     wanted = {plain_name(name) for name in schema.names}
     best, found = 0, (0, ",")
     for index, line in enumerate(lines[:HEADER_WITHIN_LINES]):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             named = len(wanted.intersection(map(plain_name, line.split(separator))))
             if named > best:
                 best, found = named, (index, separator)
     if not best:
         raise RowsError(1, f"No header row names the columns: {', '.join(schema.names)}.")
     return found
-
-
-def _rows(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines[start:], delimiter=separator, strict=True)
-    line = start + 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise RowsError(line, f"This row is not valid CSV ({error}). Check its quotes.") from error

@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from app.content.rows.records import Record, RowsError, positions_by_name
 
-HEADER_WITHIN_LINES = 30
 _TOTALS = ("total", "totals", "grand total", "sum")
 
 

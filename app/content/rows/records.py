@@ -1,12 +1,14 @@
 """What the readers of every format share."""
 
 from collections.abc import Iterable
-from typing import Any
-
-import pyarrow as pa
+from typing import TYPE_CHECKING, Any
 
 from app.content.problems import suggestion
 
+if TYPE_CHECKING:
+    import pyarrow as pa  # slow to import, and reading a roster does without it
+
+HEADER_WITHIN_LINES = 30
 MOST_UNPACKED_MB = 500
 
 # A row's line in its file, and its cells in the order of the schema.
@@ -26,7 +28,7 @@ def plain_name(name: str) -> str:
     return "".join(filter(str.isalnum, name)).casefold()
 
 
-def positions_by_name(given: Iterable[str], fields: pa.Schema | pa.StructType) -> list[int]:
+def positions_by_name(given: Iterable[str], fields: "pa.Schema | pa.StructType") -> list[int]:
     """For each given name, its position among the fields."""
     exact = {field.name: position for position, field in enumerate(fields)}
     plain = {plain_name(name): position for name, position in exact.items()}

@@ -1,21 +1,20 @@
 """One sheet of an Excel workbook."""
 
-import io
-import re
-import warnings
-import zipfile
 from collections.abc import Iterator
-from datetime import date, time, timedelta
-from decimal import Decimal
 from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 
-from app.content.rows.grid import HEADER_WITHIN_LINES, is_blank, likely_header, under_header
-from app.content.rows.records import MOST_UNPACKED_MB, Record, RowsError, plain_name
-
-_EXCEL_DIGITS = 15
+from app.content.rows.grid import is_blank, likely_header, under_header
+from app.content.rows.records import (
+    HEADER_WITHIN_LINES,
+    MOST_UNPACKED_MB,
+    Record,
+    RowsError,
+    plain_name,
+)
+from app.content.rows.workbook import EXCEL_DIGITS, reading_workbook, shown_value, worksheets
 
 
 def xlsx_records(data: bytes, schema: pa.Schema, sheet: str | None) -> Iterator[Record]:
@@ -38,31 +37,17 @@ def xlsx_headings(data: bytes, sheet: str | None) -> list[str]:
 
 
 def _rows(data: bytes, name: str | None) -> list[Record]:
-    from openpyxl import load_workbook  # slow to import, and seldom needed
-
-    try:
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > MOST_UNPACKED_MB * 2**20:
-            raise RowsError(1, f"This workbook unpacks to more than {MOST_UNPACKED_MB} MB.")
-        with warnings.catch_warnings(action="ignore"):
-            values, formulas = (
-                _sheet(load_workbook(io.BytesIO(data), read_only=True, data_only=saved), name)
-                for saved in (True, False)
-            )
-            return [
-                (line, list(map(_value, cells, written)))
-                for line, (cells, written) in enumerate(zip(values, formulas, strict=True), 1)
-            ]
-    except RowsError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever a damaged file causes
-        raise RowsError(1, f"This is not an .xlsx workbook that can be read: {error}.") from error
+    with reading_workbook(data, MOST_UNPACKED_MB):
+        values, formulas = (
+            _sheet(worksheets(data, saved_values=saved), name) for saved in (True, False)
+        )
+        return [
+            (line, list(map(_value, cells, written)))
+            for line, (cells, written) in enumerate(zip(values, formulas, strict=True), 1)
+        ]
 
 
-def _sheet(workbook: Any, name: str | None) -> Any:
-    sheets = {sheet.title: sheet for sheet in workbook.worksheets}
-    for sheet in sheets.values():
-        sheet.reset_dimensions()  # some programs state them wrongly
+def _sheet(sheets: dict[str, Any], name: str | None) -> Any:
     if name is not None and name not in sheets:
         raise RowsError(1, f"There is no sheet `{name}`. There are: {', '.join(sheets)}.")
     if name is not None:
@@ -88,15 +73,9 @@ def _value(cell: Any, written: Any) -> Any:
         )
     if cell.data_type == "e" and value != "#N/A":  # that one can be listed in `null_values`
         raise RowsError(cell.row, f"{cell.coordinate} holds the error {value}.")
-    if isinstance(value, date | time | timedelta):
-        return str(value).removesuffix(" 00:00:00")
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return value
-    if abs(value) >= 10**_EXCEL_DIGITS:
+    if isinstance(value, int | float) and abs(value) >= 10**EXCEL_DIGITS:
         raise RowsError(
             cell.row,
             f"{cell.coordinate} has more digits than a spreadsheet keeps. Store it as text.",
         )
-    if re.fullmatch("00+", cell.number_format) and value == int(value):
-        return str(int(value)).zfill(len(cell.number_format))  # an id, shown with its zeros
-    return Decimal(f"{value:.{_EXCEL_DIGITS}g}")
+    return shown_value(value, cell.number_format)

@@ -1,0 +1,1 @@
+"""Rosters and gradebooks as files. Nothing here needs a database."""
