@@ -5,7 +5,15 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-BUNDLED = ("course.toml", "datasets", "exercises", "lessons", "templates", "static/dist")
+BUNDLED = (
+    "course.toml",
+    "datasets",
+    "exercises",
+    "lessons",
+    "reference",
+    "templates",
+    "static/dist",
+)
 
 
 class BundleHook(BuildHookInterface):

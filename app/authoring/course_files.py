@@ -7,7 +7,7 @@ from pathlib import Path
 from app.authoring.refusal import NotPossible
 from app.content.datasets import authored_files
 
-FOLDERS = ("lessons", "exercises", "datasets", "files")
+FOLDERS = ("lessons", "exercises", "reference", "datasets", "files")
 SETTINGS = "course.toml"
 _LONGEST_NAME = 200
 

@@ -122,12 +122,12 @@ class Reviewer:
         course = self._live.course
         if isinstance(part, Exercise):
             return part.id in course.exercises and course.exercises[part.id].version == part.version
-        return not shared_changed and part in course.lessons
+        return not shared_changed and part in course.parts
 
 
 def _is_shared(name: str) -> bool:
     """Whether a lesson's code might read this file."""
-    return not name.startswith(("lessons/", "exercises/"))
+    return not name.startswith(("lessons/", "exercises/", "reference/"))
 
 
 def _identity(part: Part, stamps: Stamps) -> Hashable:

@@ -17,11 +17,12 @@ def check(
         Path | None, typer.Argument(help="A course folder. By default, the built-in course.")
     ] = None,
     only: Annotated[
-        list[str] | None, typer.Option(help="The id of one lesson or exercise. May be repeated.")
+        list[str] | None,
+        typer.Option(help="A lesson's or exercise's id, or reference[/ID]. May be repeated."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
     update: Annotated[
-        bool, typer.Option("--update", help="Rewrite lessons' output with what Spark prints.")
+        bool, typer.Option("--update", help="Rewrite output and kinds with what Spark gives.")
     ] = False,
     mutants: Annotated[
         bool, typer.Option("--mutants", help="Also find changes to solutions that no case catches.")
@@ -65,7 +66,12 @@ def _as_text(found: "Findings") -> str:
     lines = [f"{name}: a Submit takes {ms:,} ms" for name, ms in sorted(found.submit_ms.items())]
     lines += (f"{note.file}:{note.line}: Note: {note.message}" for note in sorted(found.notes))
     lines += map(str, sorted(found.problems))
-    counts = {"lesson": found.lessons, "exercise": found.exercises, "mutant": found.mutants}
+    counts = {
+        "lesson": found.lessons,
+        "exercise": found.exercises,
+        "reference page": found.entries,
+        "mutant": found.mutants,
+    }
     checked = ", ".join(_counted(count, noun) for noun, count in counts.items() if count)
     verdict = "No problems." if found.ok else f"{_counted(len(found.problems), 'problem')}."
     return "\n".join([*lines, f"Checked {checked}. {verdict}" if checked else verdict])

@@ -82,6 +82,7 @@ def load_exercise(folder: CourseFolder, directory: Path, shared: Datasets) -> Ex
         labelled=spec.labelled,
         label_weight=1 if spec.kind == "classify" else spec.label_weight,
         open=spec.open,
+        private=spec.private,
         kind=spec.kind,
         hints=tuple(_html(file, ("hints", index), hint) for index, hint in enumerate(spec.hints)),
         explanation_html=_html(file, ("explanation",), spec.explanation),

@@ -11,6 +11,7 @@ from app.content.folder import CourseFolder
 from app.content.lessons import load_lesson
 from app.content.models import Case, Course, Lesson
 from app.content.problems import CourseError, CourseProblem
+from app.content.reference import load_reference
 from app.content.schemas import CourseSpec
 
 
@@ -66,6 +67,7 @@ def _read(files: CourseFolder) -> Reading:
         exercises={name: exercise for name, exercise in exercises.items() if exercise},
         tables=tuple(dataset.table for dataset in loaded),
         playground=Case("playground", "The course's datasets", rows, playground_files),
+        reference=load_reference(files),
     )
     return Reading(course, tuple(sorted(set(files.problems))))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -26,6 +26,7 @@ Report = Callable[[int, str], None]  # takes a line and a message
 
 CONTAINER = "container_block"
 LESSON_FILE = re.compile(rf"(?P<number>\d+)-(?P<id>{ID_PATTERN})\.md")
+ENTRY_FILE = re.compile(r"(?!README\.)(?P<id>[A-Za-z][A-Za-z0-9_-]*)\.md")
 
 _FORMATTER = HtmlFormatter(nowrap=True)
 _CLEANER = nh3.Cleaner(
@@ -53,7 +54,7 @@ def highlight(source: str, language: str) -> str:
 @cache
 def _lexer(language: str) -> Any:
     try:
-        return get_lexer_by_name(language)
+        return get_lexer_by_name(language, stripnl=False)
     except ClassNotFound:
         return None
 
@@ -73,6 +74,10 @@ _PARSER.add_render_rule("fence", _fence)
 
 def render(tokens: Iterable[Token]) -> str:
     return _CLEANER.clean(_PARSER.renderer.render(list(tokens), _PARSER.options, {})).strip()
+
+
+def text_of(markup: str) -> str:
+    return unescape(nh3.clean(markup, tags=set())).strip()
 
 
 def line_number(node: SyntaxTreeNode) -> int:
@@ -139,6 +144,8 @@ def _point_at_page(
             page = f"/lessons/{lesson['id']}"
         case ("exercises", exercise_id) | ("exercises", exercise_id, "task.md"):
             page = f"/exercises/{exercise_id}"
+        case ("reference", name) if entry := ENTRY_FILE.fullmatch(name):
+            page = f"/reference/{entry['id']}"
         case _:
             report(f"The link `{address.path}` leads to no lesson or exercise.")
             return

@@ -123,6 +123,7 @@ class Exercise:
     labelled: bool = True
     label_weight: float = 0.3
     open: bool = False
+    private: bool = False  # learners reach it only through an assignment
     kind: ExerciseKind = "write"  # in `classify` the starter is given, and only labels earn marks
     hints: tuple[str, ...] = ()  # HTML, from a nudge to nearly the answer
     explanation_html: str = ""  # of the model solution
@@ -189,15 +190,15 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class Article:
+    """What a lesson and an entry of the reference share."""
+
     id: str
-    number: int
     title: str
     summary: str
-    minutes: int
     headings: tuple[Heading, ...]
     blocks: tuple[Block, ...]
-    file: str = ""  # relative to the course folder
+    file: str  # relative to the course folder
 
     def snippets_before(self, example_id: str) -> tuple[Snippet, ...]:
         """What must run ahead of an example. Blocks that are meant to fail are left out."""
@@ -205,6 +206,39 @@ class Lesson:
         earlier = takewhile(lambda example: example.id != example_id, examples)
         firsts = (example.snippets[0] for example in earlier)
         return tuple(snippet for snippet in firsts if snippet.error is None)
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson(Article):
+    number: int
+    minutes: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """What Spark's planner said of the last step of an example."""
+
+    kind: Kind
+    either: bool  # both labels count, and `kind` is the usual answer
+    code: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry(Article):
+    """One method in the reference."""
+
+    covers: tuple[str, ...]  # the names by which its uses are found
+    rulings: tuple[Ruling, ...]
+    group: str = field(default="", compare=False)
+    # The lines of its `kinds` block, counted from 0: an empty range where it would stand.
+    kinds_lines: range = field(default=range(0), compare=False)
+
+    @property
+    def kind(self) -> Kind | Literal["depends"] | None:
+        """None for what is no step, such as an action."""
+        kinds = {ruling.kind for ruling in self.rulings}
+        return "depends" if len(kinds) > 1 else next(iter(kinds), None)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -215,3 +249,12 @@ class Course:
     exercises: Mapping[str, Exercise]
     tables: tuple[Table, ...]  # what lessons, the playground and `run` can read
     playground: Case
+    reference: Mapping[str, Entry] = field(default_factory=dict)
+
+    @property
+    def articles(self) -> tuple[Article, ...]:
+        return (*self.lessons, *self.reference.values())
+
+    @property
+    def parts(self) -> tuple[Lesson | Exercise | Entry, ...]:
+        return (*self.lessons, *self.exercises.values(), *self.reference.values())

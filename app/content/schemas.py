@@ -107,6 +107,7 @@ class ExerciseSpec(Spec):
     kind: ExerciseKind = "write"
     tables: list[Text]
     open: bool = False
+    private: bool = False
     labelled: bool = True
     label_weight: float = Field(0.3, ge=0, lt=1)
     plan_weight: float = Field(0.3, ge=0, lt=1)

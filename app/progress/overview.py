@@ -57,12 +57,6 @@ class CourseProgress:
         others = sum(exercise.passed for exercise in self.other_exercises)
         return sum(lesson.done for lesson in self.lessons) + others
 
-    @property
-    def next_lesson(self) -> LessonProgress | None:
-        """The first lesson that is under way, or else the first with something left to do."""
-        unfinished = [lesson for lesson in self.lessons if lesson.done < lesson.total]
-        return min(unfinished, key=lambda lesson: not lesson.started, default=None)
-
 
 def exercise_ids(lesson: Lesson) -> list[str]:
     return [block.exercise_id for block in lesson.blocks if isinstance(block, EmbeddedExercise)]

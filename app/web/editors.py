@@ -7,7 +7,7 @@ from typing import Any
 from fastapi.encoders import jsonable_encoder
 from sqlalchemy.orm import Session
 
-from app.content.models import Case, Course, Example, Exercise, Generator, Language, Lesson, Table
+from app.content.models import Article, Case, Course, Example, Exercise, Generator, Language, Table
 from app.db.tables import Draft, User
 from app.grading.report import TableView
 from app.grading.views import table_view
@@ -61,7 +61,7 @@ def for_playground(session: Session, user: User | None, course: Course) -> Works
     return _workspace(course.tables, course.playground, _playground_starters(course), saved)
 
 
-def for_examples(course: Course, lesson: Lesson) -> dict[str, dict[str, Any]]:
+def for_examples(course: Course, lesson: Article) -> dict[str, dict[str, Any]]:
     schemas = _schemas(course.tables)
     return {
         block.id: {

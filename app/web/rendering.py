@@ -14,7 +14,7 @@ from app.resources import BUNDLE_ROOT
 from app.web.services import NEEDS_ACCOUNT, services_of
 
 
-def _with_code(text: str) -> Markup:
+def with_code(text: str) -> Markup:
     """Messages put code between backticks."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
@@ -28,7 +28,7 @@ _templates = Environment(
 )
 _templates.policies["json.dumps_kwargs"] = {}  # keeps the order of tabs and columns
 _templates.filters["block_type"] = lambda block: type(block).__name__
-_templates.filters["with_code"] = _with_code
+_templates.filters["with_code"] = with_code
 _templates.globals["LANGUAGE_NAMES"] = {"python": "Python", "sql": "SQL"}
 
 

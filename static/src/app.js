@@ -1,10 +1,13 @@
 // Pages are rendered on the server. Each `data-widget` element loads only the code it needs.
 
 const WIDGETS = {
+  bookmark: () => import("./widgets/bookmark.js"),
   check: () => import("./widgets/check.js"),
   example: () => import("./widgets/example.js"),
   exercise: () => import("./widgets/exercise.js"),
   playground: () => import("./widgets/playground.js"),
+  print: () => import("./widgets/print.js"),
+  search: () => import("./widgets/search.js"),
   "spark-status": () => import("./widgets/spark-status.js"),
   table: () => import("./report/table.js"),
 };

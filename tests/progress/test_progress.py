@@ -69,12 +69,10 @@ def test_at_the_snippet_limit_one_can_be_replaced_but_not_added(database):
 def test_a_lesson_is_complete_when_its_checks_and_exercises_are(database, course):
     learner, other, lesson = new_guest(database), new_guest(database), course.lessons[1]
     with database.begin() as session:
-        assert course_progress(session, learner, course).next_lesson.lesson is course.lessons[0]
         for check in checks.checks_in(lesson).values():
             right = {index for index, option in enumerate(check.options) if option.correct}
             checks.record(session, learner, lesson, check, checks.feedback_for(check, right))
         under_way = course_progress(session, learner, course)
-        assert under_way.next_lesson.lesson is lesson
         assert not under_way.lessons[1].complete
 
         for exercise_id in exercise_ids(lesson):

@@ -2,27 +2,30 @@
 
 from dataclasses import asdict, dataclass, field
 
-from app.content.models import Snippet
 from app.content.problems import CourseProblem
 from app.grading.report import Report
 
 
 @dataclass(frozen=True, slots=True)
-class StaleOutput:
+class StaleBlock:
+    """A fenced block that holds something other than what Spark gave."""
+
     file: str
-    snippet: Snippet
-    printed: str
+    name: str
+    lines: range  # counted from 0: an empty range where it would stand
+    text: str
 
 
 @dataclass(slots=True)
 class Findings:
     lessons: int = 0
     exercises: int = 0
+    entries: int = 0  # of the reference
     problems: list[CourseProblem] = field(default_factory=list)
     notes: list[CourseProblem] = field(default_factory=list)  # worth knowing, but no failure
     submit_ms: dict[str, int] = field(default_factory=dict)  # of each model solution
     mutants: int = 0  # how many were tried
-    stale: dict[CourseProblem, StaleOutput] = field(default_factory=dict)
+    stale: dict[CourseProblem, StaleBlock] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
@@ -37,6 +40,7 @@ class Findings:
     def add(self, other: "Findings") -> None:
         self.lessons += other.lessons
         self.exercises += other.exercises
+        self.entries += other.entries
         self.problems += other.problems
         self.notes += other.notes
         self.submit_ms |= other.submit_ms
@@ -48,6 +52,7 @@ class Findings:
             "ok": self.ok,
             "lessons": self.lessons,
             "exercises": self.exercises,
+            "entries": self.entries,
             "problems": [asdict(problem) for problem in sorted(self.problems)],
             "notes": [asdict(note) for note in sorted(self.notes)],
             "submit_ms": dict(sorted(self.submit_ms.items())),

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from uuid import uuid4
 
-from app.authoring.check.findings import Findings, StaleOutput, why_not_passed
-from app.content.models import Example, Lesson, Snippet
+from app.authoring.check.findings import Findings, StaleBlock, why_not_passed
+from app.content.models import Article, Example, Snippet
 from app.content.problems import CourseProblem
 from app.grading.execution import PREVIEW_ROWS
 from app.grading.grader import Grader
@@ -25,7 +25,7 @@ _QUERY = re.compile(r"(select|with|values|from|table|describe|show|explain)\b", 
 @dataclass(slots=True)
 class LessonProof:
     grader: Grader
-    lesson: Lesson
+    lesson: Article
     cancel: threading.Event
     found: Findings = field(default_factory=lambda: Findings(lessons=1))
 
@@ -93,10 +93,11 @@ class LessonProof:
                 + (printed.rstrip() or "(nothing)"),
             )
             self.found.problems.append(problem)
-            self.found.stale[problem] = StaleOutput(self.lesson.file, snippet, printed)
+            stale = StaleBlock(self.lesson.file, "output", snippet.output_lines, printed)
+            self.found.stale[problem] = stale
 
 
-def prelude_of(lesson: Lesson, example_id: str) -> tuple[Program, ...]:
+def prelude_of(lesson: Article, example_id: str) -> tuple[Program, ...]:
     return tuple(Program(each.source, each.language) for each in lesson.snippets_before(example_id))
 
 

@@ -1,17 +1,17 @@
 """Follows links to pages and headings. The loader has already followed those to files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html import unescape
 from urllib.parse import unquote, urlsplit
 
-from app.content.models import Check, Course, EmbeddedExercise, Exercise, Lesson, Prose
+from app.content.models import Article, Check, Course, EmbeddedExercise, Entry, Exercise, Prose
 
 _LINK = re.compile(r'<a href="([^"]*)"')
 _ANCHOR = re.compile(r'<h\d id="([^"]*)"')
 
 
-def markup_of(part: Lesson | Exercise) -> str:
+def markup_of(part: Article | Exercise) -> str:
     if isinstance(part, Exercise):
         return "".join((part.task_html, part.explanation_html, *part.hints))
     pieces = []
@@ -25,25 +25,26 @@ def markup_of(part: Lesson | Exercise) -> str:
 
 
 def anchors_by_page(course: Course) -> dict[str, set[str]]:
-    parts: Iterable[Lesson | Exercise] = (*course.lessons, *course.exercises.values())
-    return {_page(part): _anchors(part) for part in parts}
+    return {_page(part): _anchors(part) for part in course.parts}
 
 
-def dead_links(part: Lesson | Exercise, pages: dict[str, set[str]]) -> Iterator[str]:
+def dead_links(part: Article | Exercise, pages: dict[str, set[str]]) -> Iterator[str]:
     for link in map(unescape, _LINK.findall(markup_of(part))):
         address = urlsplit(link)
         page = address.path or _page(part)
-        if address.scheme or not page.startswith(("/lessons/", "/exercises/")):
+        if address.scheme or not page.startswith(("/lessons/", "/exercises/", "/reference/")):
             continue
         if page not in pages or (address.fragment and unquote(address.fragment) not in pages[page]):
             yield link
 
 
-def _page(part: Lesson | Exercise) -> str:
-    return f"/{'lessons' if isinstance(part, Lesson) else 'exercises'}/{part.id}"
+def _page(part: Article | Exercise) -> str:
+    if isinstance(part, Exercise):
+        return f"/exercises/{part.id}"
+    return f"/{'reference' if isinstance(part, Entry) else 'lessons'}/{part.id}"
 
 
-def _anchors(part: Lesson | Exercise) -> set[str]:
-    blocks = part.blocks if isinstance(part, Lesson) else ()
+def _anchors(part: Article | Exercise) -> set[str]:
+    blocks = part.blocks if isinstance(part, Article) else ()
     embedded = (block for block in blocks if isinstance(block, EmbeddedExercise))
     return {*_ANCHOR.findall(markup_of(part)), *(f"exercise-{x.exercise_id}" for x in embedded)}

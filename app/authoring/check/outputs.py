@@ -1,9 +1,9 @@
-"""Rewrites the `output` blocks of lessons with what Spark printed."""
+"""Rewrites `output` and `kinds` blocks with what Spark gave."""
 
 import re
 from pathlib import Path
 
-from app.authoring.check.findings import Findings, StaleOutput
+from app.authoring.check.findings import Findings, StaleBlock
 
 
 def update_outputs(root: Path, found: Findings) -> None:
@@ -12,16 +12,16 @@ def update_outputs(root: Path, found: Findings) -> None:
     for problem, stale in sorted(found.stale.items(), key=lambda item: item[0], reverse=True):
         _rewrite(root / stale.file, stale)
         found.problems.remove(problem)
-        found.note(problem.file, problem.line, "The `output` was rewritten.")
+        found.note(problem.file, problem.line, f"The `{stale.name}` block was rewritten.")
     found.stale.clear()
 
 
-def _rewrite(path: Path, stale: StaleOutput) -> None:
+def _rewrite(path: Path, stale: StaleBlock) -> None:
     newline = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
     lines = path.read_text(encoding="utf-8").split("\n")
-    place, printed = stale.snippet.output_lines, stale.printed.rstrip()
+    place, printed = stale.lines, stale.text.rstrip()
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", printed))])
-    block = ["", f"{fence}output", printed, fence] if printed else []
+    block = ["", f"{fence}{stale.name}", printed, fence] if printed else []
     start = place.start - 1 if place and not lines[place.start - 1].strip() else place.start
     lines[start : place.stop] = block
     path.write_text("\n".join(lines), encoding="utf-8", newline=newline)

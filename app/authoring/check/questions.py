@@ -1,14 +1,12 @@
 """Tries a lesson's knowledge checks on Spark, where an answer is something that Spark knows."""
 
-import html
 import re
 import threading
 from collections.abc import Callable
 
-import nh3
-
 from app.authoring.check.findings import Findings
 from app.authoring.check.lesson import prelude_of
+from app.content.markdown import text_of
 from app.content.models import Check, Example, Lesson
 from app.grading.grader import Grader
 from app.grading.program import Program
@@ -43,27 +41,23 @@ def prove_questions(grader: Grader, lesson: Lesson, cancel: threading.Event) -> 
     return found
 
 
-def _text(markup: str) -> str:
-    return html.unescape(nh3.clean(markup, tags=set())).strip()
-
-
 def _prediction(file: str, check: Check, run: Run, found: Findings) -> None:
     code = _CODE_BLOCK.search(check.question_html)
     answer = next(option.html for option in check.options if option.correct)
     if code is None or not _ONLY_CODE.fullmatch(answer):
         found.note(file, check.line, "Not tried: it needs a code block and an answer in backticks.")
         return
-    report = run(_text(code[0]))
+    report = run(text_of(code[0]))
     if report.error:
         found.problem(file, check.line, f"The question's code fails: {report.error.message}")
-    elif report.stdout.split() != _text(answer).split():
+    elif report.stdout.split() != text_of(answer).split():
         message = f"The option marked [x] is not what Spark prints:\n{report.stdout.rstrip()}"
         found.problem(file, check.line, message)
 
 
 def _labels(file: str, check: Check, run: Run, found: Findings) -> None:
     for option in check.options:
-        code, label = _text(option.html), "wide" if option.correct else "narrow"
+        code, label = text_of(option.html), "wide" if option.correct else "narrow"
         steps = run(f"result = {code}").steps if _ONLY_CODE.fullmatch(option.html) else ()
         if not steps:
             found.note(file, check.line, f"Not tried, since it is no whole expression: {code}")

@@ -27,7 +27,7 @@ _ROWS_SHOWN = 12
 def overview(request: Request, site: Site, user: Owner) -> HTMLResponse:
     draft = site.studio.draft
     reading, changes = draft.read(), draft.changes()
-    titles = {lesson.file: lesson.title for lesson in reading.course.lessons} | {
+    titles = {article.file: article.title for article in reading.course.articles} | {
         f"exercises/{name}": exercise.title for name, exercise in reading.course.exercises.items()
     }
     changed = set(map(_place_of, changes))
@@ -67,7 +67,7 @@ def preview(request: Request, site: Site, user: Owner, place: str) -> dict[str, 
     problems = [problem for problem in reading.problems if _place_of(problem.file) == place]
     shown = _shown_at(place, reading.course)
     page = render(request, "authoring/preview.html", user, highlight=highlight, **shown)
-    part = shown["lesson"] or shown["exercise"]
+    part = None if place.startswith("reference/") else shown["lesson"] or shown["exercise"]
     return {
         "html": None if problems else bytes(page.body).decode(),
         "problems": problems,
@@ -86,9 +86,9 @@ def export_course(site: Site, _user: Owner) -> Response:
 
 
 def _place_of(file: str) -> str:
-    """What is edited together: a lesson, an exercise, the shared datasets or the settings."""
+    """What is edited together: a lesson, an exercise, an entry, the datasets or the settings."""
     parts = file.split("/")
-    return "/".join(parts[: 2 if parts[0] in ("lessons", "exercises") else 1])
+    return "/".join(parts[: 2 if parts[0] in ("lessons", "exercises", "reference") else 1])
 
 
 def _shown_at(place: str, course: Course) -> dict[str, Any]:
@@ -98,7 +98,7 @@ def _shown_at(place: str, course: Course) -> dict[str, Any]:
         tables, case = exercise.tables, exercise.visible_case
     return {
         "draft": course,
-        "lesson": next((lesson for lesson in course.lessons if lesson.file == place), None),
+        "lesson": next((each for each in course.articles if each.file == place), None),
         "exercise": exercise,
         "tables": [
             (table, table_view(rows, _ROWS_SHOWN))

@@ -5,21 +5,28 @@ from fastapi.responses import HTMLResponse
 
 from app.progress import checks
 from app.progress.overview import course_progress, exercise_ids
+from app.progress.resume import place_to_continue
+from app.progress.review import review_for
 from app.web import editors
 from app.web.rendering import render
+from app.web.routes import reference, review
 from app.web.services import Site, ThisExercise, ThisLesson, Visitor
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter()
+router.include_router(reference.router)
+router.include_router(review.router)
 
 
-@router.get("/")
+@router.get("/", include_in_schema=False)
 def home(request: Request, site: Site, user: Visitor) -> HTMLResponse:
     with site.database() as session:
         progress = course_progress(session, user, site.course)
-    return render(request, "home.html", user, progress=progress)
+        place = place_to_continue(session, user, progress)
+        to_review = review_for(session, user, site.course).count
+    return render(request, "home.html", user, progress=progress, place=place, to_review=to_review)
 
 
-@router.get("/lessons/{lesson_id}")
+@router.get("/lessons/{lesson_id}", include_in_schema=False)
 def lesson_page(request: Request, site: Site, lesson: ThisLesson, user: Visitor) -> HTMLResponse:
     lessons = site.course.lessons
     with site.database() as session:
@@ -41,7 +48,7 @@ def lesson_page(request: Request, site: Site, lesson: ThisLesson, user: Visitor)
     )
 
 
-@router.get("/exercises/{exercise_id}")
+@router.get("/exercises/{exercise_id}", include_in_schema=False)
 def exercise_page(
     request: Request, site: Site, exercise: ThisExercise, user: Visitor
 ) -> HTMLResponse:
@@ -53,7 +60,7 @@ def exercise_page(
     )
 
 
-@router.get("/playground")
+@router.get("/playground", include_in_schema=False)
 def playground_page(request: Request, site: Site, user: Visitor) -> HTMLResponse:
     with site.database() as session:
         workspace = editors.for_playground(session, user, site.course)

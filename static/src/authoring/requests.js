@@ -21,6 +21,7 @@ export async function upload(path, file, mostMb) {
 /** The editor page on which a file is open at a line. */
 export function editorFor(file, line = 1) {
   const parts = file.split("/");
-  const place = parts.slice(0, ["lessons", "exercises"].includes(parts[0]) ? 2 : 1).join("/");
+  const depth = ["lessons", "exercises", "reference"].includes(parts[0]) ? 2 : 1;
+  const place = parts.slice(0, depth).join("/");
   return `/author/edit/${address(place)}#${new URLSearchParams({ file, line })}`;
 }

@@ -1,0 +1,62 @@
+"""The review of what a learner got wrong, and their bookmark."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body, HTTPException, Request
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup
+
+from app.content.markdown import highlight
+from app.content.models import Check, Option
+from app.grading.report import Step
+from app.jobs import submissions
+from app.progress import checks, resume, review
+from app.web.bodies import CheckBody
+from app.web.rendering import render, with_code
+from app.web.services import Learner, Site, ThisLesson, Visitor, found
+
+router = APIRouter()
+
+
+@router.get("/review", include_in_schema=False)
+def review_page(request: Request, site: Site, user: Visitor) -> HTMLResponse:
+    with site.database() as session:
+        left = review.review_for(session, user, site.course)
+    return render(
+        request, "review.html", user, review=left, as_check=_as_check, highlight=highlight
+    )
+
+
+@router.post("/api/submissions/{submission_id}/steps/{key}/review")
+def label_again(
+    site: Site, user: Learner, submission_id: str, key: str, body: CheckBody
+) -> checks.Feedback:
+    """Answered as a classify check with one option. The submission keeps its marks."""
+    if not body.chosen <= {0}:
+        raise HTTPException(422, "That is not one of the options.")
+    with site.database() as session:
+        submission = found(submissions.find_visible(session, user, submission_id), "submission")
+    step = found(review.wrong_step(submission, key), "step to review")
+    feedback = checks.feedback_for(_as_check(step), body.chosen)
+    if feedback.correct:
+        with site.database.begin() as session:
+            review.record_correction(session, submission, step)
+    return feedback
+
+
+@router.put("/api/lessons/{lesson_id}/bookmark", status_code=204)
+def save_bookmark(
+    site: Site, lesson: ThisLesson, user: Learner, anchor: Annotated[str, Body(embed=True)]
+) -> None:
+    if anchor not in resume.anchors_in(lesson):
+        raise HTTPException(422, "This lesson has no such section.")
+    with site.database.begin() as session:
+        resume.save_bookmark(session, user, lesson, anchor)
+
+
+def _as_check(step: Step) -> Check:
+    place = f"on line {step.line} of" if step.line else "in"
+    question = with_code(f"What kind of step is `{step.op}`, {place} your code?")
+    code = Markup("<code>{}</code>").format(step.code or step.op)
+    option = Option(code, with_code(step.reason or ""), correct="wide" in step.accepted)
+    return Check(step.key, "classify", question, (option,))

@@ -1,0 +1,3 @@
+export function mount(button) {
+  button.addEventListener("click", () => print());
+}
