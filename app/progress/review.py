@@ -1,13 +1,14 @@
 """The knowledge checks and the labels that a learner got wrong, and has not got right since."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.classes.withholding import check_key, withheld_from
 from app.content.models import Check, Course, Exercise, Kind, Lesson
 from app.db.database import upsert
 from app.db.progress_tables import CorrectedLabel
@@ -43,21 +44,20 @@ class Review:
         return len(self.checks) + sum(len(pipeline.steps) for pipeline in self.pipelines)
 
 
-def review_for(
-    session: Session, user: User | None, course: Course, withheld: Collection[str] = ()
-) -> Review:
-    """`withheld` holds the exercises whose labels this learner may not be told about yet."""
+def review_for(session: Session, user: User | None, course: Course) -> Review:
+    """Leaves out what an assignment withholds, since being listed here says that it was wrong."""
     if user is None:
         return Review()
+    hides = withheld_from(session, user).hides
     missed = select(CheckAnswer).filter_by(user_id=user.id, correct=False)
     wrong = {(answer.lesson_id, answer.check_id) for answer in session.scalars(missed)}
     checks = tuple(
         (lesson, check)
         for lesson in course.lessons
         for check in checks_in(lesson).values()
-        if (lesson.id, check.id) in wrong
+        if (lesson.id, check.id) in wrong and not hides(check_key(lesson.id, check.id))
     )
-    exercises = {key: each for key, each in course.exercises.items() if key not in withheld}
+    exercises = {key: each for key, each in course.exercises.items() if not hides(key)}
     return Review(checks, tuple(_mislabelled(session, user, exercises)))
 
 

@@ -1,6 +1,7 @@
 """Answers to built-in exercises other than those that `check` tries."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,6 @@ from app.grading.program import Program
 ORDERS = "de202-orders-by-region"
 EVENTS = "bronze-to-silver-events"
 REPAIR = "keep-the-new-dataframe"
-DIGITS = "tracking-check-digits"
 
 # A typical slip, as an edit to the model solution, and a case that is there to catch it.
 SLIPS = [
@@ -25,44 +25,16 @@ SLIPS = [
 ]
 
 # Written from the tasks, and as unlike the model solutions as they allow.
-OTHER_ANSWERS = {
-    ORDERS: """
-sums = orders.na.fill({"discount": 0}).groupBy("status", "region").agg(
-    (F.sum(F.col("amount").cast("double")) - F.sum("discount")).alias("Total_Net_Amount"),
-    F.count("order_id").alias("order_count"),
+LANGUAGES = {".py": "python", ".sql": "sql"}
+OTHER_ANSWERS = sorted(
+    path for path in Path(__file__).with_name("other_answers").iterdir() if path.suffix in LANGUAGES
 )
-result = sums.where("status = 'shipped'").drop("status").orderBy("order_count")
-""",
-    EVENTS: """
-is_whole = F.col("quantity").rlike("^-?[0-9]+$")
-result = (
-    events.where(~F.col("is_test").eqNullSafe(True))
-    .withColumn("tag", F.explode(F.coalesce(F.split("tags", r"\\|"), F.array(F.lit(None)))))
-    .withColumn("quantity", F.when(is_whole, F.col("quantity").cast("long")))
-    .withColumn("first_name", F.substring_index("full_name", " ", 1))
-    .withColumn("last_name", F.try_element_at(F.split("full_name", " "), F.lit(2)))
-    .withColumnRenamed("id", "event_id")
-    .drop("full_name", "tags", "is_test")
-)
-""",
-    REPAIR: """
-result = orders.where("amount >= 50 AND status = 'pending'").select(
-    F.round(F.col("amount") * 0.1, 2).alias("deposit"), "amount", "order_id"
-)
-""",
-    DIGITS: """
-digits = "regexp_extract_all(reverse(tracking), '[0-9]', 0)"
-products = f"transform({digits}, (d, i) -> int(d) * (i + 1))"
-valid = f"tracking RLIKE '^[0-9]+$' AND aggregate({products}, 0, (a, b) -> a + b) % 10 = 0"
-result = parcels.selectExpr("parcel_id", f"coalesce({valid}, false) AS is_valid")
-""",
-}
 
 
 def grade_with_right_labels(grader, exercise, program):
     steps = grader.run(program, exercise).steps
     return grader.grade(
-        exercise, program, [step.kind for step in steps] if exercise.labelled else []
+        exercise, program, [step.accepted[0] for step in steps] if exercise.labelled else []
     )
 
 
@@ -76,11 +48,18 @@ def test_a_typical_slip_is_caught(grader, course, name, language, right, wrong, 
     assert case_id in {case.id for case in report.cases if not case.passed}, report
 
 
-@pytest.mark.parametrize("name", OTHER_ANSWERS)
-def test_an_answer_written_another_way_passes(grader, course, name):
-    program = Program("from pyspark.sql import functions as F\n" + OTHER_ANSWERS[name])
-    report = grade_with_right_labels(grader, course.exercises[name], program)
+@pytest.mark.parametrize("path", OTHER_ANSWERS, ids=lambda path: path.name)
+def test_an_answer_written_another_way_passes(grader, course, path):
+    exercise, language = course.exercises[path.stem], LANGUAGES[path.suffix]
+    program = Program(path.read_text(), language)
+    assert program.source != exercise.solutions.get(language)
+    report = grade_with_right_labels(grader, exercise, program)
     assert report.verdict == "passed", report
+
+
+def test_every_exercise_has_been_answered_another_way(course):
+    written = {name for name, exercise in course.exercises.items() if exercise.kind != "classify"}
+    assert sorted(written - {path.stem for path in OTHER_ANSWERS}) == []
 
 
 def test_only_the_grouping_is_wide_in_the_first_exercise(grader, course):

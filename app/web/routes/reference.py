@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from app.classes.withholding import withheld_from
 from app.content.models import Course, Entry
 from app.content.search import LONGEST_QUERY, search
 from app.content.usage import uses_by_entry
@@ -28,6 +29,9 @@ def entry_page(request: Request, site: Site, user: Visitor, entry_id: str) -> HT
     course = site.course
     entry = found(course.reference.get(entry_id), "entry in the reference")
     uses = uses_by_entry(course)[entry.id]
+    with site.database() as session:
+        # Listing an exercise says which methods its solution calls.
+        secret = withheld_from(session, user).solutions
     return render(
         request,
         "reference/entry.html",
@@ -36,7 +40,7 @@ def entry_page(request: Request, site: Site, user: Visitor, entry_id: str) -> HT
         neighbours=_by_group(course)[entry.group],
         examples=editors.for_examples(course, entry),
         lessons=uses.lessons,
-        exercises=uses.exercises,
+        exercises=[each for each in uses.exercises if each.id not in secret],
     )
 
 

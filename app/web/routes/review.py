@@ -6,6 +6,7 @@ from fastapi import APIRouter, Body, HTTPException, Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
+from app.classes.withholding import withheld_from
 from app.content.markdown import highlight
 from app.content.models import Check, Option
 from app.grading.report import Step
@@ -36,6 +37,8 @@ def label_again(
         raise HTTPException(422, "That is not one of the options.")
     with site.database() as session:
         submission = found(submissions.find_visible(session, user, submission_id), "submission")
+        # Before the step is looked for, or a 404 would tell that its label was right.
+        withheld_from(session, user).refuse_practice(submission.exercise_id)
     step = found(review.wrong_step(submission, key), "step to review")
     feedback = checks.feedback_for(_as_check(step), body.chosen)
     if feedback.correct:
