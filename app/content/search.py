@@ -20,7 +20,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CONTROLS = re.compile(r"[\s\x00-\x1f]+")
 _MARK = "\x01"  # stands on both sides of a match
 _FILLERS = frozenset(
-    "a an and are can do does for how i in is it my of on or the to what why with".split()  # noqa: SIM905
+    "a an and are can df do does for how i in is it my of on or the to what why with".split()  # noqa: SIM905
 )
 _TABLE = "CREATE VIRTUAL TABLE pages USING fts5(title, about, prose, code, tokenize = porter)"
 _MATCHES = """
