@@ -252,6 +252,11 @@ class Course:
     reference: Mapping[str, Entry] = field(default_factory=dict)
 
     @property
+    def listed_exercises(self) -> tuple[Exercise, ...]:
+        """Those that anyone may be told of."""
+        return tuple(each for each in self.exercises.values() if not each.private)
+
+    @property
     def articles(self) -> tuple[Article, ...]:
         return (*self.lessons, *self.reference.values())
 

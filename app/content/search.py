@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,10 +23,13 @@ _MARK = "\x01"  # stands on both sides of a match
 _FILLERS = frozenset(
     "a an and are can df do does for how i in is it my of on or the to what why with".split()  # noqa: SIM905
 )
-_TABLE = "CREATE VIRTUAL TABLE pages USING fts5(title, about, prose, code, tokenize = porter)"
+_TABLE = """
+CREATE VIRTUAL TABLE pages
+USING fts5(title, about, prose, code, weight UNINDEXED, tokenize = porter)
+"""
 _MATCHES = """
 SELECT rowid, snippet(pages, 2, :mark, :mark, '…', 30), snippet(pages, 3, :mark, :mark, '…', 16)
-FROM pages WHERE pages MATCH :query ORDER BY bm25(pages, 10, 3, 1, 0.4) LIMIT :most
+FROM pages WHERE pages MATCH :query ORDER BY weight * bm25(pages, 10, 3, 1, 0.4) LIMIT :most
 """
 
 
@@ -39,6 +43,7 @@ class Page:
     about: str  # words that describe the whole of it
     prose: str
     code: str = ""
+    weight: float = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +79,10 @@ class _Index:
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
         self._database.execute(_TABLE)
         self._database.executemany(
-            "INSERT INTO pages (rowid, title, about, prose, code) VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO pages (rowid, title, about, prose, code, weight) VALUES (?, ?, ?, ?, ?, ?)",
             (
-                (number, _with_parts(page.title), page.about, _flat(page.prose), _flat(page.code))
-                for number, page in enumerate(self._pages)
+                (number, _with_parts(x.title), x.about, _flat(x.prose), _flat(x.code), x.weight)
+                for number, x in enumerate(self._pages)
             ),
         )
 
@@ -105,17 +110,21 @@ def _pages(course: Course) -> Iterator[Page]:
         about = " ".join((entry.summary, *entry.covers))
         address, prose = f"/reference/{entry.id}", f"{entry.summary} {prose}"
         yield Page("reference", entry.id, address, entry.title, entry.group, about, prose, code)
+    headings = Counter(each.text for lesson in course.lessons for each in lesson.headings)
     for lesson in course.lessons:
         number, address = f"Lesson {lesson.number}", f"/lessons/{lesson.id}"
         for section in sections_of(lesson):
             prose, code = _readable(section.blocks)
             if heading := section.heading:
                 place, within = f"{address}#{heading.anchor}", f"{number}: {lesson.title}"
-                yield Page("lesson", lesson.id, place, heading.text, within, "", prose, code)
+                # A recap is short and full of key words, but the lesson is taught elsewhere.
+                weight = 0.5 if headings[heading.text] > 2 else 1
+                title = heading.text
+                yield Page("lesson", lesson.id, place, title, within, "", prose, code, weight)
             else:
                 about, prose = lesson.summary, f"{lesson.summary} {prose}"
                 yield Page("lesson", lesson.id, address, lesson.title, number, about, prose, code)
-    for each in course.exercises.values():
+    for each in course.listed_exercises:
         address = f"/exercises/{each.id}"
         yield Page("exercise", each.id, address, each.title, "", "", text_of(each.task_html))
 

@@ -19,7 +19,7 @@ class Uses:
 def uses_by_entry(course: Course) -> Mapping[str, Uses]:
     tables = [table.name for table in course.tables]
     lessons = [(lesson, list(_by_section(lesson, tables))) for lesson in course.lessons]
-    exercises = [(exercise, _in_exercise(exercise)) for exercise in course.exercises.values()]
+    exercises = [(exercise, _in_exercise(exercise)) for exercise in course.listed_exercises]
     uses = {}
     for entry in course.reference.values():
         covers = set(entry.covers)

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.classes.withholding import check_key, withheld_from
 from app.content.checks import grade_check
 from app.content.models import Check, Lesson
 from app.db.database import upsert
@@ -52,15 +53,15 @@ def checks_in(lesson: Lesson) -> dict[str, Check]:
 
 
 def earlier_feedback(session: Session, user: User | None, lesson: Lesson) -> dict[str, Feedback]:
-    """By check id, for those that this learner has answered."""
+    """By check id, for those that this learner has answered and no assignment withholds."""
     if user is None:
         return {}
-    checks = checks_in(lesson)
+    checks, hides = checks_in(lesson), withheld_from(session, user).hides
     answers = session.scalars(
         select(CheckAnswer).filter_by(user_id=user.id, lesson_id=lesson.id)
     ).all()
     return {
         answer.check_id: feedback_for(checks[answer.check_id], answer.chosen)
         for answer in answers
-        if answer.check_id in checks
+        if answer.check_id in checks and not hides(check_key(lesson.id, answer.check_id))
     }

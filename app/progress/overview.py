@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import case, func, select
+from sqlalchemy import case, exists, func, select
 from sqlalchemy.orm import Session
 
+from app.classes.withholding import Withheld, withheld_from
 from app.content.models import Course, EmbeddedExercise, Exercise, Lesson
+from app.db.grade_tables import Attempt
 from app.db.tables import CheckAnswer, Submission, User
 from app.progress.checks import checks_in
 
@@ -66,7 +68,8 @@ def course_progress(session: Session, user: User | None, course: Course) -> Cour
     exercises = {key: ExerciseProgress(exercise) for key, exercise in course.exercises.items()}
     answers: dict[tuple[str, str], bool] = {}
     if user is not None:
-        exercises |= _attempted(session, user, course)
+        withheld = withheld_from(session, user)
+        exercises |= _attempted(session, user, course, withheld)
         rows = session.scalars(select(CheckAnswer).filter_by(user_id=user.id))
         answers = {(row.lesson_id, row.check_id): row.correct for row in rows}
     lessons = tuple(
@@ -78,14 +81,20 @@ def course_progress(session: Session, user: User | None, course: Course) -> Cour
         for lesson in course.lessons
     )
     embedded = {key for lesson in course.lessons for key in exercise_ids(lesson)}
-    return CourseProgress(lessons, tuple(e for key, e in exercises.items() if key not in embedded))
+    others = (exercises[each.id] for each in course.listed_exercises if each.id not in embedded)
+    return CourseProgress(lessons, tuple(others))
 
 
-def _attempted(session: Session, user: User, course: Course) -> dict[str, ExerciseProgress]:
+def _attempted(
+    session: Session, user: User, course: Course, withheld: Withheld
+) -> dict[str, ExerciseProgress]:
+    # A submission's own score would tell what an assignment keeps back about its labels.
+    secret = Submission.exercise_id.in_(list(filter(withheld.hides, withheld.assigned)))
+    secret &= exists().where(Attempt.submission_id == Submission.id)
     passes = func.count(case((Submission.verdict == "passed", 1)))
     rows = session.execute(
         select(Submission.exercise_id, func.count(), func.max(Submission.score), passes)
-        .where(Submission.user_id == user.id, Submission.uses_attempt)
+        .where(Submission.user_id == user.id, Submission.uses_attempt, ~secret)
         .group_by(Submission.exercise_id)
     )
     return {

@@ -53,7 +53,7 @@ def test_a_learner_continues_where_they_stopped_and_reviews_their_mistakes(page,
         follow(page, "Shuffles cut a job into stages")
 
     visit(page, site.url)
-    expect(page.locator(".left-off")).to_have_text("Lesson 2: Shuffles cut a job into stages")
+    expect(page.locator(".left-off")).to_contain_text("into stages”, in lesson 2")
     assert_accessible_on_both_screens(page)
     follow(page, "Continue where you left off")
     expect(page.get_by_role("heading", name="Shuffles cut a job into stages")).to_be_in_viewport()

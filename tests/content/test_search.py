@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.content.search import search
+from app.content.usage import uses_by_entry
 
 CHECK = """
 ::: check single why
@@ -65,6 +66,16 @@ def test_no_answer_can_be_found(draft):
     course = draft.load()
     assert addresses(course, "koala") == ["/lessons/start"]
     assert search(course, "aardvark badger camel dingo emu ferret gecko heron ibis") == []
+
+
+def test_a_private_exercise_is_listed_nowhere(draft):
+    draft.write("reference/groupBy.md", "# groupBy\n\n> Groups.\n\n```sql\nSELECT 1\n```\n")
+    settings = (draft.root / "exercises/count/exercise.toml").read_text()
+    for private, count in (("false", 1), ("true", 0)):
+        draft.write("exercises/count/exercise.toml", f"private = {private}\n{settings}")
+        course = draft.load()
+        assert len(search(course, "count")) == count
+        assert len(uses_by_entry(course)["groupBy"].exercises) == count
 
 
 @given(st.text() | st.text('"*():^-+ ANDORE{}\0a', max_size=12))

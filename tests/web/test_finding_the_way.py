@@ -1,5 +1,12 @@
 """The reference, search, bookmarks and review over HTTP."""
 
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from app.db.class_tables import Assignment, Classroom, Enrolment, Item
+from app.db.grade_tables import Attempt
+from app.db.tables import User, now
 from tests.web.running_site import EXERCISE, EXERCISE_API, LESSON, RIGHT_ANSWER, post_job
 
 
@@ -50,3 +57,42 @@ def test_a_label_is_reviewed_by_its_learner_alone_and_changes_no_mark(site, clie
     assert "same key can sit" in client.post(wrong, json={"chosen": [0]}).text
     assert "Nothing to review" in client.get("/review").text
     assert client.get(f"/api/submissions/{job['id']}").json()["report"] == job["report"]
+
+
+def assign_to_the_only_user(site, submission_id, *keys):
+    """An open assignment that releases nothing. The submission becomes an attempt at its first item."""
+    opens, closes = now() - timedelta(days=1), now() + timedelta(days=1)
+    with site.services.database.begin() as session:
+        user = session.scalars(select(User)).one()
+        user.role = "learner"
+        session.add(classroom := Classroom(title="Class", time_zone="UTC"))
+        session.flush()
+        items = [Item(position=n, key=key, title=key, points=1) for n, key in enumerate(keys)]
+        seat = Enrolment(class_id=classroom.id, user_id=user.id, name="Sam Sample")
+        dates = {"opens_at": opens, "due_at": closes, "closes_at": closes}
+        held = {f"{what}_release": "held" for what in ("feedback", "hints", "solutions")}
+        terms = {"published": True, "late_percent": 0, "counts": "best", **dates, **held}
+        session.add_all(
+            [seat, Assignment(class_id=classroom.id, title="Week 1", items=items, **terms)]
+        )
+        session.flush()
+        made = {"task_version": "", "accepted_at": now(), "state": "marked"}
+        session.add(
+            Attempt(item_id=items[0].id, enrolment_id=seat.id, submission_id=submission_id, **made)
+        )
+
+
+def test_nothing_here_tells_what_an_assignment_withholds(site, client):
+    job, (right, _, wrong) = mislabel_the_grouping(client)
+    client.post(f"/api/lessons/{LESSON}/checks/count-the-stages", json={"chosen": [0]})
+    telling = {
+        "/": "Best 90%",
+        "/review": "2 questions",
+        "/reference/groupBy": f"/exercises/{EXERCISE}",
+        f"/lessons/{LESSON}": "Spark fuses narrow steps only",
+    }
+    assert [path for path, words in telling.items() if words not in client.get(path).text] == []
+    assign_to_the_only_user(site, job["id"], EXERCISE, f"{LESSON}/count-the-stages")
+    assert [path for path, words in telling.items() if words in client.get(path).text] == []
+    assert "Nothing to review" in client.get("/review").text
+    assert {client.post(url, json={"chosen": [0]}).status_code for url in (right, wrong)} == {409}

@@ -33,8 +33,7 @@ def label_again(
     site: Site, user: Learner, submission_id: str, key: str, body: CheckBody
 ) -> checks.Feedback:
     """Answered as a classify check with one option. The submission keeps its marks."""
-    if not body.chosen <= {0}:
-        raise HTTPException(422, "That is not one of the options.")
+    body.require_options(1)
     with site.database() as session:
         submission = found(submissions.find_visible(session, user, submission_id), "submission")
         # Before the step is looked for, or a 404 would tell that its label was right.
