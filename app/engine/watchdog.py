@@ -1,6 +1,8 @@
 """Spark has no time-out of its own. This stops runs that go on too long or write too much."""
 
+import math
 import select
+import shutil
 import socket
 import threading
 import time
@@ -26,7 +28,7 @@ class _Watched:
     lease: Lease
     spark: Spark
     connection: socket.socket
-    spill_before: int | None = None
+    disk_used_before: float = math.inf
     stopped_at: float | None = None
     interrupted: bool = False
 
@@ -95,14 +97,23 @@ def _check_limits(watched: _Watched) -> None:
     if time.monotonic() > lease.deadline:
         raise Strained.of(lease.workspace.limits, "wall_seconds")
     lease.workspace.check_disk()
-    if time.monotonic() > lease.busy_since + 1:
-        spilled = sum(size for _, size in files_under(watched.spark.jvm.folder / "spill"))
-        watched.spill_before = min(spilled, watched.spill_before or spilled)
-        if spilled - watched.spill_before > _MOST_SPILLED_MB * 2**20:
-            raise Strained(
-                "spill",
-                f"Your code went over the disk limit of {_MOST_SPILLED_MB:,} MB for shuffles.",
-            )
+    if _spilled_too_much(watched):
+        raise Strained(
+            "spill", f"Your code went over the disk limit of {_MOST_SPILLED_MB:,} MB for shuffles."
+        )
+
+
+def _spilled_too_much(watched: _Watched) -> bool:
+    """The disk's own count comes first, since adding up thousands of shuffle files is slow."""
+    folder, most = watched.spark.jvm.folder, _MOST_SPILLED_MB * 2**20
+    try:
+        used = shutil.disk_usage(folder).used
+    except FileNotFoundError:  # gone with its JVM
+        return False
+    watched.disk_used_before = min(used, watched.disk_used_before)
+    if used - watched.disk_used_before <= most:
+        return False
+    return sum(size for _, size in files_under(folder / "spill")) > most
 
 
 def _hung_up(connection: socket.socket) -> bool:
