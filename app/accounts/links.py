@@ -1,5 +1,6 @@
 """Links that work once. They are handed over by a person, so no mail server is needed."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, or_, select
@@ -19,21 +20,22 @@ _LIFETIMES: dict[Purpose, timedelta] = {
 _SPENT = "This link is wrong, has expired or has been used. Ask for a new one."
 
 
-def issue(
-    session: Session,
-    purpose: Purpose,
-    *,
-    user_id: int | None = None,
-    enrolment_id: int | None = None,
-) -> str:
+def issue(session: Session, purpose: Purpose, *, user_id: int | None = None) -> str:
     """Gives the secret. An earlier link for the same person stops working."""
-    subject = {"purpose": purpose, "user_id": user_id, "enrolment_id": enrolment_id}
     if purpose != "instructor":
-        session.execute(delete(Link).filter_by(**subject))
+        session.execute(delete(Link).filter_by(purpose=purpose, user_id=user_id))
+    return _add(session, purpose, user_id=user_id)
+
+
+def issue_for_seats(session: Session, enrolment_ids: Sequence[int]) -> list[str]:
+    session.execute(delete(Link).where(Link.enrolment_id.in_(enrolment_ids)))
+    return [_add(session, "seat", enrolment_id=each) for each in enrolment_ids]
+
+
+def _add(session: Session, purpose: Purpose, **subject: int | None) -> str:
     secret, lifetime = new_token(), _LIFETIMES.get(purpose)
-    session.add(
-        Link(token_hash=digest(secret), expires_at=lifetime and now() + lifetime, **subject)
-    )
+    expires_at = lifetime and now() + lifetime
+    session.add(Link(token_hash=digest(secret), purpose=purpose, expires_at=expires_at, **subject))
     return secret
 
 

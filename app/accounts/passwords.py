@@ -6,14 +6,13 @@ from functools import cache
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.accounts import links, sign_ins
+from app.accounts import links, sign_ins, tokens
 from app.accounts.refusals import Refused
 from app.accounts.sign_ins import Browser
 from app.accounts.throttle import guessing
-from app.db.account_tables import ApiToken
 from app.db.database import Database
 from app.db.tables import User
 
@@ -66,7 +65,7 @@ def reset(database: Database, secret: str, new: str, browser: Browser) -> str:
         user_id = links.spend(session, secret, "reset").user_id
         assert user_id is not None
         # Whoever had the old password may have made tokens with it.
-        session.execute(delete(ApiToken).filter_by(user_id=user_id))
+        tokens.revoke_all(session, user_id)
         return _replace(session, user_id, hashed, browser)
 
 

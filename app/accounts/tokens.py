@@ -36,6 +36,10 @@ def holder(session: Session, secret: str) -> tuple[User, list[Scope]] | None:
     return None if row is None else (row[0], row[1])
 
 
+def revoke_all(session: Session, user_id: int) -> None:
+    session.execute(delete(ApiToken).filter_by(user_id=user_id))
+
+
 def revoke(session: Session, user: User, token_id: int) -> None:
     if not rows_changed(session, delete(ApiToken).filter_by(id=token_id, user_id=user.id)):
         raise NotFound("token")

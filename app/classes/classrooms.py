@@ -61,7 +61,7 @@ def copy(session: Session, member: Member, title: str, term: str, first_day: dat
     """The settings and assignments, without the people. Each date keeps its time of day."""
     source, zone = member.classroom, member.classroom.zone
     settings = {each.name: getattr(source, each.name) for each in fields(ClassSettings)}
-    twin = create(session, member.user, ClassSettings(**settings | {"title": title, "term": term}))
+    twin = create(session, member.user, replace(ClassSettings(**settings), title=title, term=term))
     originals = members.assignments(session, member)
     for assignment in originals:
         days = (first_day - min(x.opens_at for x in originals).astimezone(zone).date()).days

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, Select, func, select, update
 from sqlalchemy.exc import IntegrityError
@@ -69,9 +69,8 @@ def change(
     seat = history.claim(session, Enrolment, enrolment_id, revision)
     if seat.user_id == member.user.id and (standing.role != seat.role or not standing.active):
         raise Refused("Another instructor must change your own role, or drop you.")
-    values = {name: getattr(standing, name) for name in Standing.__slots__}
     with _no_twins(session):
-        changes = history.edit(member, seat, person.columns() | values)
+        changes = history.edit(member, seat, person.columns() | asdict(standing))
     history.record_edits(session, member, changes, enrolment_id=seat.id)
     scores.refresh_class(session, seat.class_id, seat.id)
 
@@ -99,7 +98,7 @@ def sections(session: Session, class_id: int) -> list[str]:
 def invite(session: Session, seat: Enrolment) -> str:
     if seat.user_id is not None:
         raise Conflict(f"{seat.name} has already joined.")
-    return links.issue(session, "seat", enrolment_id=seat.id)
+    return links.issue_for_seats(session, [seat.id])[0]
 
 
 def reset_link(session: Session, member: Member, seat: Enrolment) -> str:

@@ -50,14 +50,14 @@ def compute(
         execution_options=_FRESH,
     ).all()
     attempts = defaultdict(list)
-    for seat_id, *columns in session.execute(
+    for row in session.execute(
         select(Attempt.enrolment_id, *MARKED)
         .where(Attempt.item_id.in_([item.id for item in assignment.items]))
         .where(_only(Attempt.enrolment_id, enrolment_id))
     ):
-        attempt = Marked(*columns)
+        attempt = Marked._make(row[1:])
         changes = supposing and supposing.get(attempt.id)
-        attempts[seat_id].append(attempt._replace(**changes) if changes else attempt)
+        attempts[row[0]].append(attempt._replace(**changes) if changes else attempt)
     return {
         seat.id: score_assignment(terms_for(assignment, zone, seat, adjustment), attempts[seat.id])
         for seat, adjustment in seats

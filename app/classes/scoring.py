@@ -49,10 +49,6 @@ class ItemScore:
     def left(self) -> int | None:
         return None if self.limit is None else max(0, self.limit - self.used)
 
-    @property
-    def labels_fixed_by(self) -> AttemptScore | None:
-        return next((each for each in self.attempts if _fixes_labels(each.attempt)), None)
-
 
 @dataclass(frozen=True, slots=True)
 class AssignmentScore:
@@ -66,6 +62,9 @@ class AssignmentScore:
 
     def of_item(self, item_id: int) -> ItemScore:
         return next(each for each in self.items if each.item.id == item_id)
+
+    def of_attempt(self, attempt_id: int) -> AttemptScore:
+        return next(x for each in self.items for x in each.attempts if x.attempt.id == attempt_id)
 
 
 def score_assignment(terms: Terms, attempts: Iterable[Marked]) -> AssignmentScore:

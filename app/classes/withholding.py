@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session, aliased, lazyload
 
+from app.accounts.refusals import Conflict
 from app.classes.terms import deadlines, terms_for
 from app.db.class_tables import Adjustment, Assignment, Classroom, Enrolment, Item, Release
 from app.db.tables import User, now
@@ -34,6 +35,12 @@ class Withheld:
     def hides(self, key: str) -> bool:
         """Whether practice must neither mark this nor show its answer."""
         return key in self.feedback or key in self.open
+
+    def refuse_practice(self, key: str) -> None:
+        if item := self.open.get(key):
+            raise Conflict(f"This is part of “{item.assignment}”, which is open. Answer it there.")
+        if key in self.feedback:
+            raise Conflict("This opens for practice when its assignment's feedback is released.")
 
 
 def check_key(lesson_id: str, check_id: str) -> str:

@@ -32,7 +32,8 @@ class Attempt(Base):
     enrolment_id: Mapped[int] = part_of("enrolments.id", index=True)
     submission_id: Mapped[str | None] = part_of("submissions.id", index=True)
     chosen: Mapped[list[int] | None] = mapped_column(JSON(none_as_null=True))  # in a check
-    task_version: Mapped[str]
+    task_version: Mapped[str]  # as the learner read it
+    marked_version: Mapped[str | None]
     accepted_at: Mapped[datetime] = mapped_column(UtcDateTime)
     state: Mapped[AttemptState] = mapped_column(String)
     free: Mapped[bool] = mapped_column(default=False)  # given back, or our fault

@@ -4,34 +4,33 @@ A submission's row is the truth about it. Its job exists only while it waits or 
 made again from the row after a restart or a failed write.
 """
 
-import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from copy import copy
 from functools import partial
-from typing import cast
 from uuid import uuid4
 
 from pydantic import BaseModel
+from sqlalchemy.orm import Session
 
-from app.content.models import Course, Exercise, Language
-from app.db.database import Database, StorageError
+from app.classes import evidence, regrades
+from app.classes.disclosure import ShownReport, shown_report
+from app.classes.evidence import Evidence
+from app.content.models import Course, Exercise
+from app.db.database import Database
 from app.db.tables import Submission, User
 from app.grading.grader import Grader
 from app.grading.program import Program
-from app.grading.report import Problem, Report
-from app.grading.steps import Labels
+from app.grading.report import Report
 from app.jobs import admission, submissions
 from app.jobs.changes import Changes
-from app.jobs.queue import FairQueue, Job, Priority, State
+from app.jobs.marking import grade_submission, or_fault, regrade_next
+from app.jobs.queue import FairQueue, Job, Priority, Result, State
 from app.jobs.submissions import Answer
-from app.limits import Cancelled
 from app.settings import Settings
 from app.xray.examine import examine
 from app.xray.models import Xray
-
-log = logging.getLogger(__name__)
 
 # Runs are not stored. A finished one is remembered long enough for its page to fetch it.
 REMEMBERED_RUNS = 200
@@ -41,8 +40,9 @@ class JobStatus(BaseModel):
     id: str
     state: State
     place: int = 0  # in the queue, from 1; 0 when not waiting
-    report: Report | None = None
+    report: Report | ShownReport | None = None
     xray: Xray | None = None  # in place of a report
+    evidence: Evidence | None = None  # likewise
 
 
 class Dispatcher:
@@ -82,13 +82,25 @@ class Dispatcher:
         with self._lock, self._database() as session:
             for row in submissions.ungraded(session):
                 self._queue_submission(row, Priority.BACKGROUND)
+            for regrade_id in regrades.unfinished(session):
+                self.regrade(regrade_id)
+
+    def regrade(self, regrade_id: int) -> None:
+        """One attempt at a time, each behind any learner who is waiting."""
+
+        def work(cancel: threading.Event) -> None:
+            if regrade_next(self._database, self._grader, self.course, regrade_id, cancel):
+                self.regrade(regrade_id)
+
+        # It takes its turns as a learner of its own, so it holds one worker at most.
+        self._queue.add(Job(uuid4().hex, -regrade_id, work, Priority.BACKGROUND))
 
     def close(self) -> None:
         self._queue.close()
 
     def run(self, user: User, program: Program, exercise: Exercise | None = None) -> Job:
         def work(cancel: threading.Event) -> Report:
-            report = _or_fault(
+            report = or_fault(
                 partial(self._grader_for(exercise).run, program, exercise, cancel=cancel)
             )
             return report.without_kinds() if exercise else report
@@ -103,8 +115,13 @@ class Dispatcher:
 
         return self._queue_run(user, program, work)
 
+    def evidence(self, user: User, program: Program, exercise: Exercise) -> Job:
+        return self._queue_run(
+            user, program, partial(evidence.gather, self._grader, exercise, program)
+        )
+
     def _queue_run(
-        self, user: User, program: Program, work: Callable[[threading.Event], Report | Xray]
+        self, user: User, program: Program, work: Callable[[threading.Event], Result]
     ) -> Job:
         with self._lock:
             self._admit(user, program)
@@ -114,18 +131,17 @@ class Dispatcher:
             self._queue.add(job)
         return job
 
-    def submit(self, user: User, answer: Answer) -> Job:
+    def submit(self, user: User, exercise: Exercise, answer: Answer) -> Job:
         with self._lock, self._database() as session:
             active = self._queue.unfinished()
+            if answer.entry:
+                answer.entry.lock(session)  # so that another process's copy of this request is seen
             if repeat := submissions.find_request(session, user, answer):
-                return self._job_for(repeat, active)
+                return self._job_for(session, repeat, active)
             self._admit(user, answer.program)
-            row = Submission(
-                id=uuid4().hex, user_id=user.id, request_id=answer.request_id, **answer.columns()
-            )
-            session.add(row)
+            row, plain = submissions.accept(session, user, answer, exercise)
             session.commit()
-            return self._queue_submission(row, Priority.INTERACTIVE)
+            return self._queue_submission(row, Priority.INTERACTIVE, plain=plain)
 
     def find_run(self, user: User, run_id: str) -> Job | None:
         job = self._runs.get(run_id)
@@ -135,7 +151,7 @@ class Dispatcher:
         with self._lock, self._database() as session:
             active = self._queue.unfinished()
             row = submissions.find_visible(session, user, submission_id)
-            return None if row is None else self._job_for(row, active)
+            return None if row is None else self._job_for(session, row, active)
 
     def cancel_run(self, job: Job) -> None:
         self._queue.cancel(job)
@@ -160,6 +176,8 @@ class Dispatcher:
             raise job.failure
         if isinstance(job.report, Xray):
             return JobStatus(id=job.id, state=state, xray=job.report)
+        if isinstance(job.report, Evidence):
+            return JobStatus(id=job.id, state=state, evidence=job.report)
         return JobStatus(id=job.id, state=state, report=job.report)
 
     def _grader_for(self, exercise: Exercise | None) -> Grader:
@@ -175,7 +193,7 @@ class Dispatcher:
             if job.finished:
                 del self._runs[job.id]
 
-    def _job_for(self, row: Submission, active: list[Job]) -> Job:
+    def _job_for(self, session: Session, row: Submission, active: list[Job]) -> Job:
         """`active` must be older than `row`, or a job that has just ended would look lost."""
         if row.state == "queued":
             job = next((job for job in active if job.id == row.id), None)
@@ -184,52 +202,15 @@ class Dispatcher:
         return Job(
             row.id,
             row.user_id,
-            partial(self._grade, row),
+            partial(self._grade, row, False),
             state=row.state,
-            report=report and report.without_kinds(),
+            report=report and shown_report(session, row, report),
         )
 
-    def _queue_submission(self, row: Submission, priority: Priority) -> Job:
-        job = Job(row.id, row.user_id, partial(self._grade, row), priority)
+    def _queue_submission(self, row: Submission, priority: Priority, *, plain: bool = False) -> Job:
+        job = Job(row.id, row.user_id, partial(self._grade, row, plain), priority)
         self._queue.add(job)
         return job
 
-    def _grade(self, row: Submission, cancel: threading.Event) -> Report:
-        exercise = self.course.exercises.get(row.exercise_id)
-        if exercise is None:
-            report = _fault("This exercise is no longer in the course.")
-        else:
-            program = Program(row.source, cast(Language, row.language))
-            labels = cast(Labels, row.labels)
-            report = _or_fault(
-                partial(self._grader.grade, exercise, program, labels, cancel=cancel)
-            )
-        try:
-            with self._database.begin() as session:
-                version = exercise.version if exercise else None
-                stored = submissions.store_grade(session, row.id, report, version)
-        except StorageError as error:
-            log.error("Submission %s stays queued. %s", row.id, error)
-            raise StorageError(
-                f"{error} Your submission is safe, and will be graded once there is room."
-            ) from error
-        if not stored:
-            raise Cancelled
-        return report.without_kinds()
-
-
-def _or_fault(grade: Callable[[], Report]) -> Report:
-    """A bug of ours must neither cost an attempt nor leave a submission waiting for ever."""
-    try:
-        return grade()
-    except Cancelled:
-        raise
-    except Exception:
-        log.exception("The grader failed")
-        return _fault("Something went wrong on our side, not in your code.")
-
-
-def _fault(message: str) -> Report:
-    return Report(
-        verdict="platform_fault", error=Problem(message=message, hint="No attempt was used.")
-    )
+    def _grade(self, row: Submission, plain: bool, cancel: threading.Event) -> Report:
+        return grade_submission(self._database, self._grader, self.course, row, cancel, plain=plain)

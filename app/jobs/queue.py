@@ -10,11 +10,13 @@ from itertools import count
 from operator import attrgetter
 from typing import Literal
 
+from app.classes.evidence import Evidence
 from app.grading.report import Report
 from app.limits import Cancelled
 from app.xray.models import Xray
 
 State = Literal["queued", "running", "done", "cancelled"]
+Result = Report | Xray | Evidence | None
 
 
 class Priority(IntEnum):
@@ -26,10 +28,10 @@ class Priority(IntEnum):
 class Job:
     id: str
     user_id: int
-    work: Callable[[threading.Event], Report | Xray]  # is handed the event that cancels it
+    work: Callable[[threading.Event], Result]  # is handed the event that cancels it
     priority: Priority = Priority.INTERACTIVE
     state: State = "queued"
-    report: Report | Xray | None = None
+    report: Result = None
     failure: Exception | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     rank: tuple[int, int, int] = (0, 0, 0)  # priority, round, arrival

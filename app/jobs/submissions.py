@@ -1,13 +1,17 @@
 """Submission rows. Each leaves the state `queued` once, whoever tries and however often."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
+from uuid import uuid4
 
 from sqlalchemy import Select, or_, select, update
 from sqlalchemy.orm import Session, defer
 
-from app.content.models import Kind
+from app.classes import attempts as assignment_attempts
+from app.classes.attempts import Entry
+from app.classes.withholding import withheld_from
+from app.content.models import Exercise, Kind, Language
 from app.db.tables import Submission, SubmissionState, User, now
 from app.grading.program import Program
 from app.grading.report import Report
@@ -25,6 +29,8 @@ class Answer:
     program: Program
     labels: dict[str, Kind] | list[Kind]
     request_id: str | None = None
+    entry: Entry | None = None  # in an assignment
+    accepted_at: datetime = field(default_factory=now)
 
     def columns(self) -> dict[str, Any]:
         return {
@@ -32,6 +38,7 @@ class Answer:
             "source": self.program.source,
             "language": self.program.language,
             "labels": self.labels,
+            "item_id": self.entry.item.id if self.entry else None,
         }
 
     def matches(self, row: Submission) -> bool:
@@ -65,18 +72,48 @@ def find_request(session: Session, user: User, answer: Answer) -> Submission | N
     return row
 
 
+def accept(
+    session: Session, user: User, answer: Answer, exercise: Exercise
+) -> tuple[Submission, bool]:
+    """Adds the row. Also says whether it is plain practice, on which no assignment bears."""
+    row = Submission(
+        id=uuid4().hex,
+        user_id=user.id,
+        request_id=answer.request_id,
+        accepted_at=answer.accepted_at,
+        **answer.columns(),
+    )
+    if answer.entry:
+        assignment_attempts.accept_submission(session, answer.entry, row, exercise)
+        return row, False
+    withheld = withheld_from(session, user, exercise.id)
+    if exercise.id in withheld.open or exercise.kind == "classify":
+        withheld.refuse_practice(exercise.id)
+    session.add(row)
+    return row, not withheld.hides(exercise.id)
+
+
+def program_of(row: Submission, exercise: Exercise) -> Program:
+    """What was run: in a `classify` exercise that is the given code, whatever was sent."""
+    language = cast(Language, row.language)
+    given = exercise.starters if exercise.kind == "classify" else {}
+    return Program(given.get(language, row.source), language)
+
+
 def ungraded(session: Session) -> list[Submission]:
     queued = select(Submission).where(Submission.state == "queued")
     return list(session.scalars(queued.order_by(Submission.accepted_at)))
 
 
-def attempts(session: Session, user: User | None, exercise_id: str) -> list[Attempt]:
-    """Those that counted and those still to be graded, oldest first."""
+def attempts(
+    session: Session, user: User | None, exercise_id: str, item_id: int | None = None
+) -> list[Attempt]:
+    """Those that counted and those still to be graded, oldest first: in practice, or at an item."""
     if user is None:
         return []
     rows = session.scalars(
         _visible(user)
-        .where(Submission.exercise_id == exercise_id)
+        .where(Submission.exercise_id == exercise_id, Submission.item_id == item_id)
         .where(or_(Submission.uses_attempt, Submission.state == "queued"))
         .options(defer(Submission.source), defer(Submission.report_json), defer(Submission.labels))
         .order_by(Submission.accepted_at)
@@ -100,7 +137,9 @@ def store_grade(session: Session, submission_id: str, report: Report, version: s
 
 
 def store_cancellation(session: Session, submission_id: str) -> bool:
-    return _settle(session, submission_id, state="cancelled")
+    if cancelled := _settle(session, submission_id, state="cancelled"):
+        assignment_attempts.withdraw(session, submission_id)
+    return cancelled
 
 
 def _settle(session: Session, submission_id: str, **values: Any) -> bool:

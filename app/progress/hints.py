@@ -1,9 +1,12 @@
 """Hints one at a time, and then the model solution. A page gets only what has been opened."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from app.classes.withholding import withheld_from
 from app.content.models import Exercise, Language
 from app.db.database import upsert
 from app.db.help_table import HelpTaken
@@ -17,6 +20,8 @@ class NotYet(Exception):
 class Hints(BaseModel):
     opened: tuple[str, ...]  # HTML
     total: int
+    # An assignment may keep the solution back, or hand it to all of its learners.
+    solution: Literal["earned", "withheld", "released"] = "earned"
 
 
 class Solution(BaseModel):
@@ -26,23 +31,34 @@ class Solution(BaseModel):
 
 def opened(session: Session, user: User | None, exercise: Exercise) -> Hints:
     taken = session.get(HelpTaken, (user.id, exercise.id)) if user else None
-    return Hints(opened=exercise.hints[: taken.hints if taken else 0], total=len(exercise.hints))
+    key = exercise.id
+    withheld = withheld_from(session, user, key)
+    offered = () if key in withheld.hints else exercise.hints
+    hints = Hints(opened=offered[: taken.hints if taken else 0], total=len(offered))
+    if key in withheld.assigned:
+        hints.solution = "withheld" if key in withheld.solutions else "released"
+    return hints
 
 
 def open_hint(session: Session, user: User, exercise: Exercise, number: int) -> Hints:
     """By number, from 1, so that a double click opens only one."""
-    count = len(opened(session, user, exercise).opened)
+    hints = opened(session, user, exercise)
+    count = len(hints.opened)
+    if not hints.total:
+        raise NotYet("An assignment has not released these hints yet.")
     if number > count + 1:
         raise NotYet("Open the hints in order.")
     if number > count:
         upsert(session, HelpTaken, {"user_id": user.id, "exercise_id": exercise.id}, hints=number)
-    return Hints(opened=exercise.hints[: max(count, number)], total=len(exercise.hints))
+    return hints.model_copy(update={"opened": exercise.hints[: max(count, number)]})
 
 
 def open_solution(session: Session, user: User, exercise: Exercise) -> Solution:
+    hints = opened(session, user, exercise)
+    if hints.solution == "withheld":
+        raise NotYet("An assignment has not released this solution yet.")
     if not _has_passed(session, user, exercise):
-        hints = opened(session, user, exercise)
-        if not hints.total or len(hints.opened) < hints.total:
+        if hints.solution == "earned" and not 0 < hints.total == len(hints.opened):
             raise NotYet("The solution opens once you have passed, or after the last hint.")
         upsert(session, HelpTaken, {"user_id": user.id, "exercise_id": exercise.id}, solution=True)
     return Solution(sources=dict(exercise.solutions), explanation_html=exercise.explanation_html)

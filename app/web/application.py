@@ -24,7 +24,18 @@ from app.resources import BUNDLE_ROOT
 from app.settings import Settings
 from app.web.errors import add_error_handlers
 from app.web.middleware import BodyLimits, BrowserToken, ProtectiveHeaders, RefuseCrossSiteWrites
-from app.web.routes import account, authoring, authoring_pages, jobs, pages, work, xrays
+from app.web.routes import (
+    account,
+    authoring,
+    authoring_pages,
+    classes,
+    jobs,
+    joining,
+    pages,
+    sign_in,
+    work,
+    xrays,
+)
 from app.web.services import Services
 
 STATIC_DIR = BUNDLE_ROOT / "static" / "dist"
@@ -45,7 +56,9 @@ def open_services(
     ):
         dispatcher.resume()
         warm_up = WarmUp(grader, changes)
-        yield Services(settings, database, changes, dispatcher, warm_up, OwnerLink(database), studio)
+        yield Services(
+            settings, database, changes, dispatcher, warm_up, OwnerLink(database), studio
+        )
 
 
 def create_app(services: Services) -> FastAPI:
@@ -77,7 +90,18 @@ def create_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     add_error_handlers(app)
-    for routes in (jobs, xrays, work, pages, account, authoring, authoring_pages):
+    for routes in (
+        jobs,
+        xrays,
+        work,
+        pages,
+        sign_in,
+        joining,
+        account,
+        classes,
+        authoring,
+        authoring_pages,
+    ):
         app.include_router(routes.router)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC_DIR), compresslevel=5))
     return app

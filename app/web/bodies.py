@@ -4,18 +4,19 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from app.accounts.refusals import Refused
 from app.content.models import Kind, Language
 from app.grading.program import Program
 
 Labels = dict[Annotated[str, StringConstraints(max_length=200)], Kind]
 
 
-class _Body(BaseModel):
+class Body(BaseModel):
     # A length rule also makes pydantic refuse lone surrogates, which cannot be stored.
     model_config = ConfigDict(extra="forbid", str_min_length=0)
 
 
-class Code(_Body):
+class Code(Body):
     source: str
     language: Language = "python"
 
@@ -45,5 +46,9 @@ class SnippetBody(Code):
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 
 
-class CheckBody(_Body):
+class CheckBody(Body):
     chosen: set[int]
+
+    def require_options(self, count: int) -> None:
+        if not self.chosen <= set(range(count)):
+            raise Refused("That is not one of the options.")

@@ -7,6 +7,7 @@ from typing import Any
 from fastapi.encoders import jsonable_encoder
 from sqlalchemy.orm import Session
 
+from app.classes.withholding import withheld_from
 from app.content.models import Article, Case, Course, Example, Exercise, Generator, Language, Table
 from app.db.tables import Draft, User
 from app.grading.report import TableView
@@ -36,7 +37,11 @@ def _schemas(tables: Iterable[Table]) -> dict[str, dict[str, str]]:
     }
 
 
-def for_exercise(session: Session, user: User | None, exercise: Exercise) -> Workspace:
+def for_exercise(
+    session: Session, user: User | None, exercise: Exercise, item_id: int | None = None
+) -> Workspace:
+    """For practice, or for an item of an assignment."""
+    assigned = None if item_id else withheld_from(session, user, exercise.id).open.get(exercise.id)
     saved = drafts.newest_first(session, user, drafts.exercise_place(exercise.id))
     workspace = _workspace(
         exercise.tables,
@@ -47,7 +52,8 @@ def for_exercise(session: Session, user: User | None, exercise: Exercise) -> Wor
         labelled=exercise.labelled,
         readOnly=exercise.kind == "classify",
         hints=hints.opened(session, user, exercise).model_dump(),
-        attempts=jsonable_encoder(submissions.attempts(session, user, exercise.id)),
+        attempts=jsonable_encoder(submissions.attempts(session, user, exercise.id, item_id)),
+        assigned=jsonable_encoder(assigned),
     )
     if exercise.kind == "classify":
         # The author may have changed the given code since, and the learner could not follow.

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from functools import partial
 from http import HTTPStatus
+from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
-from app.accounts import sign_ins
+from app.accounts import refusals, sign_ins
 from app.authoring.refusal import NotPossible
 from app.content.problems import CourseError
 from app.db.database import StorageError
@@ -18,10 +19,16 @@ from app.jobs.admission import QueueFull
 from app.jobs.submissions import RequestIdReused
 from app.limits import LimitExceeded
 from app.progress.snippets import TooManySnippets
+from app.web.forms import wants_json
 from app.web.rendering import render
 from app.web.services import services_of
 
 _STATUS_OF = {
+    refusals.Refused: 422,
+    refusals.Forbidden: 403,
+    refusals.NotFound: 404,
+    refusals.Conflict: 409,
+    refusals.Throttled: 429,
     NotPossible: 422,
     CourseError: 422,
     RequestIdReused: 409,
@@ -52,6 +59,8 @@ def _invalid_request(request: Request, error: RequestValidationError) -> Respons
     # FastAPI's own answer repeats the input, which may be huge or not valid text.
     first = error.errors()[0]
     field = ".".join(map(str, first["loc"]))[:100].encode(errors="replace").decode()
+    if not request.url.path.startswith("/api/"):
+        field = "".join(field.split(".")[1:2]).replace("_", " ").capitalize()
     return _respond(request, 422, f"{field}: {first['msg']}")
 
 
@@ -64,8 +73,10 @@ def _over_a_limit(request: Request, error: LimitExceeded) -> Response:
 def _respond(
     request: Request, status: int, detail: str, headers: Mapping[str, str] | None = None
 ) -> Response:
-    if request.url.path.startswith(("/api/", "/static/")):
+    if request.url.path.startswith(("/api/", "/static/")) or wants_json(request):
         return JSONResponse({"detail": detail}, status, headers)
+    if status == 401 and request.method == "GET":
+        return RedirectResponse(f"/sign-in?{urlencode({'next': request.url.path})}", 303)
     user = None
     if status < 500:  # otherwise the database may be what failed
         with services_of(request).database() as session:

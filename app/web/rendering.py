@@ -1,7 +1,9 @@
 """Jinja, and what every page is given."""
 
 import re
+from datetime import UTC, datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
@@ -9,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from app.accounts import access
-from app.db.tables import User
+from app.classes.calendar import in_words
+from app.db.tables import User, now
 from app.resources import BUNDLE_ROOT
 from app.web.services import NEEDS_ACCOUNT, services_of
 
@@ -17,6 +20,12 @@ from app.web.services import NEEDS_ACCOUNT, services_of
 def with_code(text: str) -> Markup:
     """Messages put code between backticks."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _when(moment: datetime, zone: ZoneInfo | None = None) -> Markup:
+    """The page's script puts it in the reader's own time zone."""
+    words = in_words(moment, zone or ZoneInfo("UTC"))
+    return Markup('<time datetime="{}">{}</time>').format(moment.astimezone(UTC).isoformat(), words)
 
 
 _templates = Environment(
@@ -29,6 +38,10 @@ _templates = Environment(
 _templates.policies["json.dumps_kwargs"] = {}  # keeps the order of tabs and columns
 _templates.filters["block_type"] = lambda block: type(block).__name__
 _templates.filters["with_code"] = with_code
+_templates.filters["when"] = _when
+_templates.filters["number"] = lambda amount: f"{round(amount, 2):.10g}"
+_templates.filters["wall_clock"] = lambda at, zone: f"{at.astimezone(zone):%Y-%m-%dT%H:%M}"
+_templates.globals["now"] = now
 _templates.globals["LANGUAGE_NAMES"] = {"python": "Python", "sql": "SQL"}
 
 
@@ -40,6 +53,8 @@ def render(request: Request, template: str, user: User | None, **context: Any) -
         course=site.course,
         folder_problems=site.studio.live.problems,
         path=request.url.path,
+        url=request.url,
+        open_sign_up=access.guests_may_practise(site.settings),
         nonce=request.state.nonce,
         spark=site.warm_up.status(),
         restriction=None if access.may_practise(site.settings, user) else NEEDS_ACCOUNT,

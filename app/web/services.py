@@ -1,16 +1,19 @@
 """What the routes work with, and the dependencies that say who is asking."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Path, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
-from app.accounts import access, sign_ins
+from app.accounts import access, sign_ins, tokens
 from app.accounts.owner import OwnerLink
 from app.authoring import trial
 from app.authoring.studio import Studio
+from app.classes.withholding import withheld_from
 from app.content.models import Course, Exercise, Lesson
+from app.db.account_tables import Scope
 from app.db.database import Database
 from app.db.tables import User
 from app.jobs.changes import Changes
@@ -62,7 +65,7 @@ async def _services(request: Request) -> Services:
 
 def _with_the_draft(request: Request) -> Services:
     site = services_of(request)
-    require_owner(_visitor(request, site))
+    require_author(_visitor(request, site))
     reading = site.studio.draft.read()
     if reading.problems:
         raise HTTPException(409, f"The draft cannot be tried yet. {reading.problems[0]}")
@@ -72,21 +75,70 @@ def _with_the_draft(request: Request) -> Services:
 Site = Annotated[Services, Depends(_services)]
 
 
-async def _exercise(site: Site, exercise_id: str) -> Exercise:
-    return found(site.course.exercises.get(exercise_id), "exercise")
+async def _exercise(request: Request, site: Site, exercise_id: str) -> Exercise:
+    exercise = found(site.course.exercises.get(exercise_id), "exercise")
+    if exercise.private:
+        return found(await run_in_threadpool(_if_reachable, request, site, exercise), "exercise")
+    return exercise
+
+
+def _if_reachable(request: Request, site: Site, exercise: Exercise) -> Exercise | None:
+    user = _visitor(request, site)
+    with site.database() as session:
+        assigned = withheld_from(session, user, exercise.id).assigned
+    return exercise if assigned or (user and user.teaches) else None
 
 
 async def _lesson(site: Site, lesson_id: str) -> Lesson:
     return found(next((x for x in site.course.lessons if x.id == lesson_id), None), "lesson")
 
 
+def browser_of(request: Request) -> sign_ins.Browser:
+    address = request.client.host if request.client else ""
+    return sign_ins.Browser(request.state.token, request.headers.get("user-agent", ""), address)
+
+
+_BEARER = HTTPBearer(auto_error=False, scheme_name="PersonalToken")
+
+
+def token_may(*scopes: Scope) -> Any:
+    """Opens a route to personal tokens that have any of these scopes. No other route takes one."""
+
+    def holder(site: Services, secret: str) -> User:
+        with site.database() as session:
+            held = tokens.holder(session, secret)
+        if held is None:
+            raise HTTPException(401, "This token is wrong, or has been revoked.")
+        if not set(scopes) & set(held[1]):
+            raise HTTPException(403, f"This needs a token with the scope “{scopes[0]}”.")
+        return held[0]
+
+    async def admit(
+        request: Request, sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+    ) -> None:
+        if sent:
+            site = services_of(request)
+            request.state.holder = await run_in_threadpool(holder, site, sent.credentials)
+
+    return Depends(admit)
+
+
+def _sent_a_token(request: Request) -> bool:
+    return request.headers.get("authorization", "").lower().startswith("bearer ")
+
+
 def _visitor(request: Request, site: Site) -> User | None:
+    if _sent_a_token(request):
+        holder: User | None = getattr(request.state, "holder", None)
+        if holder is None:
+            raise HTTPException(403, "A personal token cannot do this.")
+        return holder
     with site.database() as session:
         return sign_ins.find_user(session, request.state.token)
 
 
 def learner_if_allowed(request: Request, site: Site) -> User | None:
-    if access.guests_may_practise(site.settings):
+    if access.guests_may_practise(site.settings) and not _sent_a_token(request):
         return sign_ins.find_or_add_guest(site.database, request.state.token)
     user = _visitor(request, site)
     return user if access.may_practise(site.settings, user) else None
@@ -98,9 +150,21 @@ def _learner(request: Request, site: Site) -> User:
     raise HTTPException(403, NEEDS_ACCOUNT)
 
 
-def require_owner(user: Annotated[User | None, Depends(_visitor)]) -> User:
-    if user is None or user.role != "owner":
-        raise HTTPException(403, "Only the owner can edit the course. Use the sign-in link.")
+def require_author(user: Annotated[User | None, Depends(_visitor)]) -> User:
+    if user is None or not user.teaches:
+        raise HTTPException(403, "Only the owner, and instructors whom they invite, can do this.")
+    return user
+
+
+async def _account(user: Annotated[User | None, Depends(_visitor)]) -> User:
+    if user is None or not user.has_account:
+        raise HTTPException(401, "Sign in first.")
+    return user
+
+
+async def _owner(user: Annotated[User, Depends(_account)]) -> User:
+    if user.role != "owner":
+        raise HTTPException(403, "Only the owner can manage accounts.")
     return user
 
 
@@ -108,6 +172,9 @@ def require_owner(user: Annotated[User | None, Depends(_visitor)]) -> User:
 # another thread, and under load every thread can be waiting for that connection.
 Visitor = Annotated[User | None, Depends(_visitor)]  # None until they have saved something
 Learner = Annotated[User, Depends(_learner)]  # may run code and save work
-Owner = Annotated[User, Depends(require_owner)]
+Account = Annotated[User, Depends(_account)]
+Author = Annotated[User, Depends(require_author)]
+Owner = Annotated[User, Depends(_owner)]
+Id = Annotated[int, Path(ge=0, lt=2**31)]
 ThisExercise = Annotated[Exercise, Depends(_exercise)]
 ThisLesson = Annotated[Lesson, Depends(_lesson)]

@@ -1,4 +1,4 @@
-"""The API behind the authoring pages. All of it is the owner's alone."""
+"""The API behind the authoring pages. It is for the owner and instructors alone."""
 
 import tempfile
 from pathlib import Path
@@ -17,10 +17,10 @@ from app.authoring.review import Review, ReviewRequest
 from app.authoring.uploads import DataChoice
 from app.content.models import ExerciseKind
 from app.grading.views import table_view
-from app.web.services import Site, found, require_owner
+from app.web.services import Site, found, require_author
 
 router = APIRouter(
-    prefix="/api/author", dependencies=[Depends(require_owner)], include_in_schema=False
+    prefix="/api/author", dependencies=[Depends(require_author)], include_in_schema=False
 )
 
 LARGEST_EDITED_KB = 200

@@ -1,4 +1,4 @@
-"""The pages on which the owner edits the course."""
+"""The pages on which the owner and instructors edit the course."""
 
 from dataclasses import asdict
 from typing import Any
@@ -14,7 +14,7 @@ from app.content.models import Course, Generator
 from app.content.rows.reader import FORMATS
 from app.grading.views import table_view
 from app.web.rendering import render
-from app.web.services import Owner, Site, found
+from app.web.services import Author, Site, found
 
 router = APIRouter(include_in_schema=False)
 
@@ -24,7 +24,7 @@ _ROWS_SHOWN = 12
 
 
 @router.get("/author")
-def overview(request: Request, site: Site, user: Owner) -> HTMLResponse:
+def overview(request: Request, site: Site, user: Author) -> HTMLResponse:
     draft = site.studio.draft
     reading, changes = draft.read(), draft.changes()
     titles = {article.file: article.title for article in reading.course.articles} | {
@@ -50,7 +50,7 @@ def overview(request: Request, site: Site, user: Owner) -> HTMLResponse:
 
 
 @router.get("/author/edit/{place:path}")
-def editor(request: Request, site: Site, user: Owner, place: str) -> HTMLResponse:
+def editor(request: Request, site: Site, user: Author, place: str) -> HTMLResponse:
     draft = site.studio.draft
     draft.catch_up()
     files = found(draft.files_at(place) or None, "lesson or exercise")
@@ -62,7 +62,7 @@ def editor(request: Request, site: Site, user: Owner, place: str) -> HTMLRespons
 
 
 @router.get("/api/author/preview/{place:path}")
-def preview(request: Request, site: Site, user: Owner, place: str) -> dict[str, Any]:
+def preview(request: Request, site: Site, user: Author, place: str) -> dict[str, Any]:
     reading = site.studio.draft.read()
     problems = [problem for problem in reading.problems if _place_of(problem.file) == place]
     shown = _shown_at(place, reading.course)
@@ -76,7 +76,7 @@ def preview(request: Request, site: Site, user: Owner, place: str) -> dict[str, 
 
 
 @router.get("/author/course.zip")
-def export_course(site: Site, _user: Owner) -> Response:
+def export_course(site: Site, _user: Author) -> Response:
     draft = site.studio.draft
     with draft.lock:
         draft.catch_up()

@@ -11,7 +11,7 @@ from app.jobs.queue import Job
 from app.jobs.submissions import Answer, Attempt
 from app.jobs.warm_up import SparkStatus
 from app.web.bodies import LabelledCode, RunBody, SubmissionBody
-from app.web.services import Learner, Site, ThisExercise, Visitor, found
+from app.web.services import Learner, Site, ThisExercise, Visitor, found, token_may
 
 router = APIRouter(prefix="/api")
 
@@ -71,7 +71,7 @@ async def cancel_run(site: Site, job: OwnRun) -> JobStatus:
     return await site.dispatcher.wait(job, CANCEL_WAIT_SECONDS)
 
 
-@router.post("/exercises/{exercise_id}/submissions")
+@router.post("/exercises/{exercise_id}/submissions", dependencies=[token_may("submit")])
 async def submit(
     site: Site,
     exercise: ThisExercise,
@@ -81,7 +81,7 @@ async def submit(
     place: Place = None,
 ) -> JobStatus:
     answer = Answer(exercise.id, body.program(), body.labels, body.request_id)
-    job = await run_in_threadpool(site.dispatcher.submit, user, answer)
+    job = await run_in_threadpool(site.dispatcher.submit, user, exercise, answer)
     return await site.dispatcher.wait(job, wait, place)
 
 
@@ -91,7 +91,7 @@ def list_attempts(site: Site, exercise: ThisExercise, user: Visitor) -> list[Att
         return submissions.attempts(session, user, exercise.id)
 
 
-@router.get("/submissions/{submission_id}")
+@router.get("/submissions/{submission_id}", dependencies=[token_may("submit", "grades")])
 async def show_submission(
     site: Site, job: OwnSubmission, wait: Wait = 0, place: Place = None
 ) -> JobStatus:

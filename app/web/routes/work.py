@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Path
 
+from app.classes.withholding import check_key, withheld_from
 from app.db.tables import User
 from app.jobs.admission import check_size
 from app.progress import checks, drafts, hints, snippets
@@ -101,11 +102,12 @@ def answer_check(
 ) -> checks.Feedback:
     """Anyone may answer. The answer is kept for those who may save work."""
     check = found(checks.checks_in(lesson).get(check_id), "knowledge check")
-    if not body.chosen <= set(range(len(check.options))):
-        raise HTTPException(422, "That is not one of the options.")
+    body.require_options(len(check.options))
     feedback = checks.feedback_for(check, body.chosen)
     if user is not None:
         with site.database.begin() as session:
+            key = check_key(lesson.id, check.id)
+            withheld_from(session, user, key).refuse_practice(key)
             checks.record(session, user, lesson, check, feedback)
     return feedback
 

@@ -1,12 +1,13 @@
 """X-rays. Each waits in the queue like a Run."""
 
-from typing import Annotated, cast
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 from starlette.concurrency import run_in_threadpool
 
-from app.content.models import Language
+from app.classes.disclosure import shown_report
+from app.classes.withholding import Withheld, withheld_from
 from app.db.tables import Submission
 from app.grading.program import Program
 from app.grading.report import Report
@@ -30,9 +31,16 @@ class SubmissionXrayBody(BaseModel):
     solution: bool = False  # of the model solution, in the submission's language
 
 
-def _submission(site: Site, user: Learner, submission_id: str) -> Submission:
+Graded = tuple[Submission, Report | None, Withheld]
+
+
+def _submission(site: Site, user: Learner, submission_id: str) -> Graded:
     with site.database() as session:
-        return found(submissions.find_visible(session, user, submission_id), "submission")
+        row = found(submissions.find_visible(session, user, submission_id), "submission")
+        report = Report.model_validate_json(row.report_json) if row.report_json else None
+        if report and getattr(shown_report(session, row, report), "withheld", False):
+            raise HTTPException(403, "The X-ray opens when the assignment's feedback is released.")
+        return row, report, withheld_from(session, user, row.exercise_id)
 
 
 @router.post("/xrays")
@@ -47,27 +55,27 @@ async def xray_on_course_tables(
 async def xray_of_submission(
     site: Site,
     user: Learner,
-    row: Annotated[Submission, Depends(_submission)],
+    graded: Annotated[Graded, Depends(_submission)],
     body: SubmissionXrayBody,
     wait: Wait = 0,
     place: Place = None,
 ) -> JobStatus:
+    row, report, withheld = graded
     exercise = found(site.course.exercises.get(row.exercise_id), "exercise")
-    report = Report.model_validate_json(row.report_json) if row.report_json else None
     # A diagram gives the kinds away, so the labels must have been marked first.
     if not (report and report.cases) or (
         exercise.labelled and not all(step.label for step in report.steps)
     ):
         raise HTTPException(403, "The X-ray opens once your answer and its labels are graded.")
-    language = cast(Language, row.language)
-    program = Program(row.source, language)
+    program = submissions.program_of(row, exercise)
     if body.solution:
+        if exercise.id in withheld.solutions:
+            raise HTTPException(403, "An assignment has not released this solution yet.")
         if report.verdict != "passed":
             raise HTTPException(403, "The model solution's X-ray opens once you have passed.")
+        language = program.language
         language = language if language in exercise.solutions else next(iter(exercise.solutions))
         program = Program(exercise.solutions[language], language)
-    elif exercise.kind == "classify":
-        program = Program(exercise.starters.get(language, row.source), language)
     job = await run_in_threadpool(site.dispatcher.xray, user, program, exercise, body.step)
     return await site.dispatcher.wait(job, wait, place)
 

@@ -8,13 +8,17 @@ export class ApiError extends Error {
 }
 
 export async function api(method, url, body, { keepalive = false } = {}) {
+  const isForm = body instanceof URLSearchParams;
   let response;
   try {
     response = await fetch(url, {
       method,
       keepalive,
-      headers: body ? { "Content-Type": "application/json" } : {},
-      body: body && JSON.stringify(body),
+      headers: {
+        Accept: "application/json",
+        ...(body && !isForm && { "Content-Type": "application/json" }),
+      },
+      body: isForm ? body : body && JSON.stringify(body),
     });
   } catch {
     throw new ApiError(

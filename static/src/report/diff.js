@@ -75,19 +75,26 @@ export function titledTable(title, table) {
 }
 
 export function counterexample(example, goToLine) {
-  const { description, inputs, expected, actual, error, message, diff, minimal } = example;
+  const { description, minimal } = example;
   return section(
     minimal ? "The smallest input that shows the fault" : "A small input that shows the fault",
     h("p", {}, "Cut down from this hidden case: ", withCode(description)),
+    inputAndOutputs(example, goToLine, "Your output"),
+  );
+}
+
+export function inputAndOutputs(example, goToLine, actualTitle) {
+  const { inputs, expected, actual, error, message, diff } = example;
+  return [
     inputs.map(({ name, table }) => titledTable(`Input \`${name}\``, table)),
     h(
       "div",
       { class: "both-outputs" },
       titledTable("Expected output", expected),
-      actual && titledTable("Your output", actual),
+      actual && titledTable(actualTitle, actual),
     ),
     error && problems({ verdict: "error", error, warnings: [] }, goToLine),
     message && !diff?.changed && h("p", { class: "reason" }, withCode(message)),
     diff?.changed && tableDiff(diff),
-  );
+  ];
 }

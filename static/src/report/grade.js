@@ -47,6 +47,7 @@ export function gradeReport(report, goToLine) {
   ];
   return [
     report.cases.length && banner(report),
+    report.note && notice("info", h("p", {}, report.note)),
     problems(report, goToLine),
     // What needs fixing comes first.
     parts.sort(([, a], [, b]) => a - b).map(([content]) => content),
@@ -62,7 +63,7 @@ export function gradeSummary(report) {
     const failed = report.cases.filter(({ passed }) => !passed).length;
     return `Your output is wrong in ${failed} of ${report.cases.length} cases.`;
   }
-  const labelled = report.steps.filter((step) => step.label);
+  const labelled = report.withheld ? [] : report.steps.filter((step) => step.label);
   const wrong = labelled.filter((step) => !labelledRight(step)).length;
   const unmet = (report.requirements ?? []).filter(({ met }) => !met).length;
   const faults = [

@@ -25,10 +25,10 @@ export function mount(form, { url, kind, answer }) {
       options[index].append(h("div", { class: "explanation" }, answered && mark(correct), words));
       if (answered) options[index].classList.add(correct ? "right" : "wrong");
     }
-    const incomplete = feedback.options.every(({ correct }) => correct);
-    const miss = incomplete
-      ? "Right so far, but there is more to choose."
-      : "Not quite. Read why, then try again.";
+    let miss = "Not quite. Read why, then try again.";
+    if (feedback.assigned) miss = "Not right.";
+    else if (feedback.options.every(({ correct }) => correct))
+      miss = "Right so far, but there is more to choose.";
     fill(
       status,
       h(
@@ -52,6 +52,7 @@ export function mount(form, { url, kind, answer }) {
     );
     try {
       show(await api("POST", url, { chosen }));
+      form.dispatchEvent(new Event("answered", { bubbles: true }));
     } catch (error) {
       fill(status, error.message);
     }

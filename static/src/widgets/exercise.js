@@ -11,6 +11,7 @@ import { Workbench } from "./workbench.js";
 
 export function mount(element, state) {
   const url = `/api/exercises/${state.id}`;
+  const submissionsUrl = state.submissionsUrl ?? `${url}/submissions`;
   const bench = new Workbench(element, state, run);
   const drafts = new DraftSaver(`${url}/draft`, bench.draftStatus);
   const labels = state.labelled ? new Labels(bench, state, saveDraft) : null;
@@ -44,7 +45,7 @@ export function mount(element, state) {
     drafts.flush();
     const body = answer();
     return grade(bench.code, () =>
-      JobFollower.start(`${url}/submissions`, { ...body, request_id: requestId(body) }),
+      JobFollower.start(submissionsUrl, { ...body, request_id: requestId(body) }),
     );
   }
 
@@ -57,13 +58,14 @@ export function mount(element, state) {
     if (!report) return;
     const summary = gradeSummary(report);
     labels?.showSteps(report.steps, code.source);
-    offerXray(report.cases.length ? { id: job.id, code } : null);
+    offerXray(report.cases.length && !report.withheld ? { id: job.id, code } : null);
     bench.show(
       [gradeReport(report, bench.goToLine), graded && nextSteps()],
       report.steps_changed ? summary : `${VERDICTS[report.verdict]}. ${summary}`,
     );
     if (report.steps_changed) labels?.focusFirstUnlabelled();
-    else listAttempts(await api("GET", `${url}/submissions`));
+    else listAttempts(await api("GET", submissionsUrl));
+    element.dispatchEvent(new Event("answered", { bubbles: true }));
   }
 
   function listAttempts(attempts) {

@@ -23,8 +23,9 @@ export class Help {
   }
 
   #draw() {
-    const { opened, total } = this.hints;
-    this.root.hidden = !total && !this.#passing;
+    const { opened, total, solution } = this.hints;
+    const offered = solution === "released" || (solution === "earned" && this.#passing);
+    this.root.hidden = !total && !offered;
     part(this.root, "help-title").textContent = this.#passing ? "Compare notes" : "Stuck?";
     fill(
       this.list,
@@ -33,7 +34,7 @@ export class Help {
       ),
     );
     const more = opened.length < total;
-    const closed = !this.solution.hasChildNodes();
+    const closed = !this.solution.hasChildNodes() && solution !== "withheld";
     fill(
       this.actions,
       closed && this.#passing && this.#button("See the model solution", () => this.#openSolution()),
@@ -41,7 +42,7 @@ export class Help {
         !this.#passing &&
         this.#button(`Show hint ${opened.length + 1} of ${total}`, () => this.#openHint()),
       closed &&
-        !more &&
+        (!more || offered) &&
         !this.#passing &&
         this.#button("Reveal the solution", () => this.#confirm()),
     );

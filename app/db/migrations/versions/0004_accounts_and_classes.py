@@ -203,6 +203,7 @@ def upgrade() -> None:
         sa.Column("submission_id", sa.String, nullable=True),
         sa.Column("chosen", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("task_version", sa.String, nullable=False),
+        sa.Column("marked_version", sa.String, nullable=True),
         sa.Column("accepted_at", sa.DateTime, nullable=False),
         sa.Column("state", sa.String, nullable=False),
         sa.Column("free", sa.Boolean, nullable=False),

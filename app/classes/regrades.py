@@ -1,0 +1,191 @@
+"""Grading an item's attempts again. Nothing counts until an instructor has seen it and agreed."""
+
+from dataclasses import astuple, dataclass
+
+from sqlalchemy import func, insert, select, update
+from sqlalchemy.orm import Session
+
+from app.accounts.refusals import Conflict
+from app.classes import attempts, history, observations, scores
+from app.classes.catalogue import Task, offers, version_of
+from app.classes.members import Member
+from app.classes.scores import Moved
+from app.content.checks import grade_check
+from app.content.models import Check, Course, Exercise
+from app.db.class_tables import Assignment, Item
+from app.db.database import rows_changed
+from app.db.grade_tables import Attempt, Regrade, RegradeResult, RegradeState
+from app.db.tables import Submission
+from app.grading.report import Report
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    pending: int = 0
+    done: int = 0
+    kept: int = 0  # could not be graded again, and so keep their marks
+
+    @property
+    def total(self) -> int:
+        return self.pending + self.done + self.kept
+
+
+def start(session: Session, member: Member, item: Item, task: Task) -> Regrade:
+    scores.lock_seats(session, member.classroom.id)
+    if session.scalar(select(Regrade.id).filter_by(item_id=item.id, state="open")):
+        raise Conflict("A regrade of this item is under way. Apply or discard it first.")
+    regrade = Regrade(item_id=item.id, version=version_of(task), author_id=member.user.id)
+    session.add(regrade)
+    session.flush()
+    rows = []
+    for attempt_id, chosen in session.execute(
+        select(Attempt.id, Attempt.chosen).filter_by(item_id=item.id)
+    ):
+        row: dict[str, object] = {"regrade_id": regrade.id, "attempt_id": attempt_id}
+        if isinstance(task, Check):
+            row |= {"state": "done", "marks": float(grade_check(task, chosen or ()))}
+        rows.append(row)
+    if not rows:
+        raise Conflict("Nobody has attempted this yet, so there is nothing to regrade.")
+    session.execute(insert(RegradeResult), rows)
+    return regrade
+
+
+def unfinished(session: Session) -> list[int]:
+    waiting = select(RegradeResult).filter_by(regrade_id=Regrade.id, state="pending").exists()
+    return list(session.scalars(select(Regrade.id).filter_by(state="open").where(waiting)))
+
+
+def next_submission(session: Session, regrade_id: int) -> tuple[int, Submission] | None:
+    """With the id of its attempt. None once the regrade has finished or been discarded."""
+    row = session.execute(
+        select(Attempt.id, Submission)
+        .join(Submission, Submission.id == Attempt.submission_id)
+        .join(RegradeResult, RegradeResult.attempt_id == Attempt.id)
+        .join(Regrade, Regrade.id == RegradeResult.regrade_id)
+        .where(Regrade.id == regrade_id, Regrade.state == "open", RegradeResult.state == "pending")
+        .limit(1)
+    ).first()
+    return None if row is None else (row[0], row[1])
+
+
+def store_result(
+    session: Session, regrade_id: int, attempt_id: int, report: Report, exercise: Exercise | None
+) -> None:
+    waiting = update(RegradeResult).filter_by(
+        regrade_id=regrade_id, attempt_id=attempt_id, state="pending"
+    )
+    if exercise is None or not report.uses_attempt:
+        session.execute(waiting.values(state="kept"))
+        return
+    marks, label_marks = attempts.marks_of(report, exercise)
+    done = {"marks": marks, "label_marks": label_marks, "report_json": report.model_dump_json()}
+    session.execute(waiting.values(state="done", **done))
+
+
+def progress(session: Session, regrade: Regrade) -> Progress:
+    counts = select(RegradeResult.state, func.count()).filter_by(regrade_id=regrade.id)
+    return Progress(**dict(session.execute(counts.group_by("state")).all()))
+
+
+def of_assignment(session: Session, assignment: Assignment) -> list[Regrade]:
+    theirs = select(Regrade).join(Item).filter_by(assignment_id=assignment.id)
+    return list(session.scalars(theirs.where(Regrade.state != "discarded").order_by(Regrade.id)))
+
+
+def outdated(session: Session, assignment: Assignment, course: Course) -> set[int]:
+    """The items that have changed since some attempt at them was marked."""
+    marked_by = select(Attempt.item_id, Attempt.marked_version).filter_by(state="graded").distinct()
+    current = {key: version_of(offer.task) for key, offer in offers(course).items()}
+    keys = {item.id: item.key for item in assignment.items}
+    return {
+        item_id
+        for item_id, version in session.execute(marked_by.where(Attempt.item_id.in_(keys)))
+        if current.get(keys[item_id], version) != version
+    }
+
+
+def earlier_results(session: Session, attempt: Attempt) -> list[tuple[Regrade, RegradeResult]]:
+    """What the attempt had before each regrade that was applied."""
+    rows = session.execute(
+        select(Regrade, RegradeResult)
+        .join(RegradeResult)
+        .filter_by(attempt_id=attempt.id, state="done")
+        .where(Regrade.state == "applied")
+        .order_by(Regrade.id)
+    )
+    return [(regrade, result) for regrade, result in rows]
+
+
+def preview(session: Session, regrade: Regrade, assignment: Assignment) -> list[Moved]:
+    if regrade.state != "open":
+        return [Moved(*each) for each in regrade.moved]
+    columns = (RegradeResult.attempt_id, RegradeResult.marks, RegradeResult.label_marks)
+    supposing = {
+        attempt_id: {"state": "graded", "marks": marks, "label_marks": label_marks}
+        for attempt_id, marks, label_marks in session.execute(
+            select(*columns).filter_by(regrade_id=regrade.id, state="done")
+        )
+    }
+    before = scores.compute(session, assignment.id)
+    return scores.moves(before, scores.compute(session, assignment.id, supposing=supposing))
+
+
+def apply(
+    session: Session, member: Member, regrade: Regrade, assignment: Assignment, task: Task
+) -> None:
+    scores.lock_seats(session, member.classroom.id)
+    _end(session, regrade, "applied")
+    if progress(session, regrade).pending:
+        raise Conflict("The regrade has not finished yet.")
+    if version_of(task) != regrade.version:
+        raise Conflict("The item has changed again since this began. Discard it, and regrade anew.")
+    before = scores.compute(session, assignment.id)
+    for result, attempt, row in session.execute(
+        select(RegradeResult, Attempt, Submission)
+        .join(Attempt, Attempt.id == RegradeResult.attempt_id)
+        .outerjoin(Submission, Submission.id == Attempt.submission_id)
+        .where(RegradeResult.regrade_id == regrade.id, RegradeResult.state == "done")
+    ).all():
+        if attempt.state == "pending":
+            raise Conflict("An attempt is still waiting for its first grade. Try again shortly.")
+        with session.no_autoflush:
+            _swap(session, result, attempt, row, task)
+    after = scores.refresh(session, assignment)
+    attempts.restate(session, (each.of_item(regrade.item_id) for each in after.values()))
+    moved = scores.moves(before, after)
+    session.execute(
+        update(Regrade).filter_by(id=regrade.id).values(moved=list(map(astuple, moved)))
+    )
+    title = session.get_one(Item, regrade.item_id).title
+    history.record(session, member, f"Applied a regrade of “{title}”.", assignment.id)
+    for each in moved:
+        old, new = ("nothing" if x is None else f"{x:g}" for x in (each.before, each.after))
+        text = f"A regrade of “{title}” changed the points earned from {old} to {new}."
+        history.record(session, member, text, assignment.id, each.enrolment_id)
+
+
+def discard(session: Session, regrade: Regrade) -> None:
+    _end(session, regrade, "discarded")
+
+
+def _end(session: Session, regrade: Regrade, state: RegradeState) -> None:
+    still_open = update(Regrade).filter_by(id=regrade.id, state="open")
+    if not rows_changed(session, still_open.values(state=state)):
+        raise Conflict("This regrade has already been applied or discarded.")
+
+
+def _swap(
+    session: Session, result: RegradeResult, attempt: Attempt, row: Submission | None, task: Task
+) -> None:
+    attempt.state, attempt.marked_version = "graded", version_of(task)
+    attempt.marks, result.marks = result.marks, attempt.marks
+    attempt.label_marks, result.label_marks = result.label_marks, attempt.label_marks
+    if isinstance(task, Check):
+        observations.store(session, attempt.id, observations.in_choice(task, attempt.chosen or ()))
+    elif row and result.report_json:
+        report = Report.model_validate_json(result.report_json)
+        row.report_json, result.report_json = result.report_json, row.report_json
+        row.verdict, row.score, row.uses_attempt = report.verdict, report.score, True
+        row.exercise_version = task.version
+        observations.store(session, attempt.id, observations.in_report(report, task))
