@@ -17,7 +17,7 @@ from app.content.models import Entry, Example, Ruling
 CONTENTS = "README.md"
 KINDS = "kinds"
 UNGROUPED = "More"
-_RULING = re.compile(r"(narrow|wide)( \(or (?:narrow|wide)\))?: (\S.*)\n +(\S.*)\n")
+_RULING = re.compile(r"(narrow|wide)( \(or (?:narrow|wide)\))?: (\S.*?) *\n +(\S.*?) *\n")
 
 
 def load_reference(folder: CourseFolder) -> dict[str, Entry]:

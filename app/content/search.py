@@ -27,6 +27,7 @@ _TABLE = """
 CREATE VIRTUAL TABLE pages
 USING fts5(title, about, prose, code, weight UNINDEXED, tokenize = porter)
 """
+_INSERT = "INSERT INTO pages (rowid, title, about, prose, code, weight) VALUES (?, ?, ?, ?, ?, ?)"
 _MATCHES = """
 SELECT rowid, snippet(pages, 2, :mark, :mark, '…', 30), snippet(pages, 3, :mark, :mark, '…', 16)
 FROM pages WHERE pages MATCH :query ORDER BY weight * bm25(pages, 10, 3, 1, 0.4) LIMIT :most
@@ -79,7 +80,7 @@ class _Index:
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
         self._database.execute(_TABLE)
         self._database.executemany(
-            "INSERT INTO pages (rowid, title, about, prose, code, weight) VALUES (?, ?, ?, ?, ?, ?)",
+            _INSERT,
             (
                 (number, _with_parts(x.title), x.about, _flat(x.prose), _flat(x.code), x.weight)
                 for number, x in enumerate(self._pages)

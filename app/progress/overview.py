@@ -89,8 +89,10 @@ def _attempted(
     session: Session, user: User, course: Course, withheld: Withheld
 ) -> dict[str, ExerciseProgress]:
     # A submission's own score would tell what an assignment keeps back about its labels.
-    secret = Submission.exercise_id.in_(list(filter(withheld.hides, withheld.assigned)))
-    secret &= exists().where(Attempt.submission_id == Submission.id)
+    hidden = list(filter(withheld.hides, withheld.assigned))
+    secret = Submission.exercise_id.in_(hidden) & exists().where(
+        Attempt.submission_id == Submission.id
+    )
     passes = func.count(case((Submission.verdict == "passed", 1)))
     rows = session.execute(
         select(Submission.exercise_id, func.count(), func.max(Submission.score), passes)

@@ -76,7 +76,7 @@ def assign_to_the_only_user(site, submission_id, *keys):
             [seat, Assignment(class_id=classroom.id, title="Week 1", items=items, **terms)]
         )
         session.flush()
-        made = {"task_version": "", "accepted_at": now(), "state": "marked"}
+        made = {"task_version": "", "accepted_at": now(), "state": "graded"}
         session.add(
             Attempt(item_id=items[0].id, enrolment_id=seat.id, submission_id=submission_id, **made)
         )
