@@ -1,0 +1,8 @@
+from pyspark.sql import functions as F
+
+result = readings.groupBy("site").agg(
+    F.count("*").alias("readings"),
+    F.count(F.col("status").isNotNull()).alias("checked"),
+    F.count_distinct("sensor").alias("sensors"),
+    F.max("taken_at").alias("last_seen"),
+)

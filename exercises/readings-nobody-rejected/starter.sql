@@ -1,0 +1,3 @@
+SELECT reading_id, sensor, status
+FROM readings
+WHERE status NOT IN ('fault', 'test')

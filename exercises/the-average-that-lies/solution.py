@@ -1,0 +1,9 @@
+from pyspark.sql import functions as F
+
+result = (
+    rides.filter(F.col("km").isNotNull())
+    .groupBy("station_id")
+    .agg(F.sum("minutes").alias("total_minutes"), F.sum("km").alias("total_km"))
+    .filter(F.col("total_minutes") >= 30)
+    .selectExpr("station_id", "total_minutes", "total_km / total_minutes * 60 AS kmh")
+)
