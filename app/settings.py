@@ -3,10 +3,18 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveInt
+from pydantic import BaseModel, Field, PositiveInt, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from app.limits import Limits
+
+
+class SingleSignOn(BaseModel):
+    issuer: str
+    client_id: str
+    client_secret: SecretStr
+    name: str = "your school"
+    email_domains: list[str] = []
 
 
 class Settings(BaseSettings):
@@ -25,4 +33,5 @@ class Settings(BaseSettings):
     engine_memory_mb: int = Field(default=900, ge=512)
     engine_quick_start: bool = False
 
+    sso: SingleSignOn | None = None
     limits: Limits = Limits()

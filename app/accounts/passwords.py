@@ -31,6 +31,12 @@ def hash_of(password: str) -> str:
 
 
 def sign_in(database: Database, email: str, password: str, browser: Browser) -> str:
+    user = check(database, email, password, browser)
+    with database.begin() as session:
+        return sign_ins.sign_in(session, user, browser)
+
+
+def check(database: Database, email: str, password: str, browser: Browser) -> User:
     email = email.strip().lower()
     with database() as session:
         user = session.scalar(select(User).filter_by(email=email))
@@ -43,8 +49,7 @@ def sign_in(database: Database, email: str, password: str, browser: Browser) -> 
     with guessing(database, allowed):
         if not _matches(user, password) or user is None:
             raise Refused("The email address or the password is wrong.")
-    with database.begin() as session:
-        return sign_ins.sign_in(session, user, browser)
+    return user
 
 
 def change(database: Database, user: User, current: str, new: str, browser: Browser) -> str:

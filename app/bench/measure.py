@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from app.bench.authoring import authoring_facts
+from app.bench.classes import class_facts
 from app.bench.figures import Figures, Row, Timing, timed
 from app.bench.product import Product, serving
+from app.bench.rosters import roster_facts
 from app.bench.stock import Tables, do_the_same_work, stock_server
 from app.bench.workloads import Workload, workloads
 from app.connect.protos import allow_deep_plans
@@ -65,6 +67,12 @@ def measure(course: Course, plan: Plan, say: Callable[[str], None]) -> Figures:
     if plan.wants("Authoring"):
         say("Timing: Authoring")
         facts.update(authoring_facts(first.exercise))
+    if plan.wants("Classes"):
+        say("Timing: Classes")
+        facts.update(class_facts(course))
+    if plan.wants("Rosters"):
+        say("Timing: Rosters")
+        facts.update(roster_facts())
     return figures
 
 

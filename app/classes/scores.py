@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, insert, select, true, update
 from sqlalchemy.orm import Session
 
+from app.classes.outbox import queue_scores
 from app.classes.scoring import AssignmentScore, Marked, score_assignment
 from app.classes.terms import terms_for
 from app.db.class_tables import Adjustment, Assignment, Classroom, Enrolment
@@ -93,6 +94,7 @@ def refresh(
     for statement, rows in ((insert(Score), added), (update(Score), changed)):
         if rows:
             session.execute(statement, rows)
+    queue_scores(session, assignment.id, [row["enrolment_id"] for row in (*added, *changed)])
     return results
 
 

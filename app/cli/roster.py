@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
+from app.cli.startup import fail, read_settings
+
 if TYPE_CHECKING:
     from app.lms.files.mapping import Choices
     from app.lms.files.roster import Roster
@@ -18,7 +20,11 @@ roster = typer.Typer(help="Bring in a class list.", no_args_is_help=True)
 @roster.command("import")
 def import_file(
     file: Annotated[Path, typer.Argument(help="As the platform or the spreadsheet saved it.")],
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what it holds.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Change nothing.")] = False,
+    class_id: Annotated[
+        int | None, typer.Option("--class", help="The number in the class's address.")
+    ] = None,
+    data_dir: Annotated[Path | None, typer.Option(help="As for `serve`.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
     column: Annotated[
         list[str] | None,
@@ -26,7 +32,10 @@ def import_file(
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="Which sheet of a workbook.")] = None,
 ) -> None:
-    """Read a roster. Exits with 1 if the file cannot be used."""
+    """Enrol the learners in a file. Exits with 1 if the file cannot be used."""
+    if class_id is None and not dry_run:
+        fail("Name a class with --class, or only read the file with --dry-run.", 2)
+
     from app.lms.files.roster import read_roster
     from app.lms.files.sheets import MOST_FILE_MB, UnusableFile
     from app.lms.files.table import read_table
@@ -42,7 +51,44 @@ def import_file(
     if found.doubts:
         _refuse([*found.doubts, *found.warnings], as_json)
     report = _report(found)
+    if class_id is not None:
+        report |= _into_class(found, class_id, data_dir, dry_run=dry_run)
     typer.echo(json.dumps(report) if as_json else _as_text(report))
+
+
+def _into_class(
+    found: "Roster", class_id: int, data_dir: Path | None, *, dry_run: bool
+) -> dict[str, Any]:
+    from sqlalchemy import select
+
+    from app.accounts.refusals import Refused
+    from app.classes.members import find_member
+    from app.db.database import open_database
+    from app.db.tables import User
+    from app.lms.importing import import_roster, plan_import
+
+    folder = read_settings(data_dir=data_dir).data_dir
+    if not folder.is_dir():
+        fail(f"{folder} is not a data folder. Name yours with --data-dir.", 2)
+    with open_database(folder) as database, database.begin() as session:
+        # Whoever can open the database is its owner, even before there is such an account.
+        owner = session.scalar(select(User).filter_by(role="owner")) or User(role="owner")
+        try:
+            member = find_member(session, owner, class_id)
+        except Refused as refusal:
+            fail(str(refusal))
+        plan = (
+            plan_import(session, class_id, found)
+            if dry_run
+            else import_roster(session, member, found)
+        )
+    return {
+        "applied": not dry_run,
+        "added": [person.name for person in plan.added],
+        "changed": [{"name": each.after.name, "changes": each.changes} for each in plan.changed],
+        "unchanged": plan.unchanged,
+        "skipped": [asdict(skipped) for skipped in plan.skipped],
+    }
 
 
 def _choices(table: "Table", options: list[str]) -> "Choices":
@@ -91,4 +137,8 @@ def _as_text(report: dict[str, Any]) -> str:
     lines += (f"Skipped line {x['line']}, {x['reason']}: {x['text']}" for x in report["skipped"])
     lines += report["problems"]
     lines.append(f"Learners in the file: {len(learners)}.")
+    if "applied" in report:
+        lines += (f"{x['name']}: {', '.join(x['changes'])}" for x in report["changed"])
+        counts = f"{len(report['added'])} added, {len(report['changed'])} changed"
+        lines.append(f"Imported: {counts}." if report["applied"] else f"Would be: {counts}.")
     return "\n".join(map(str.rstrip, lines))

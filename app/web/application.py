@@ -20,9 +20,11 @@ from app.grading.grader import Grader
 from app.jobs.changes import Changes
 from app.jobs.dispatcher import Dispatcher
 from app.jobs.warm_up import WarmUp
+from app.lms.lti.delivery import delivering
 from app.resources import BUNDLE_ROOT
 from app.settings import Settings
 from app.web.errors import add_error_handlers
+from app.web.framing import PlatformsMayFrame
 from app.web.middleware import BodyLimits, BrowserToken, ProtectiveHeaders, RefuseCrossSiteWrites
 from app.web.routes import (
     account,
@@ -31,11 +33,13 @@ from app.web.routes import (
     classes,
     jobs,
     joining,
+    lms,
     pages,
     sign_in,
     work,
     xrays,
 )
+from app.web.routes.lms.files import UPLOADS_AT
 from app.web.services import Services
 
 STATIC_DIR = BUNDLE_ROOT / "static" / "dist"
@@ -53,6 +57,7 @@ def open_services(
     with (
         closing(Dispatcher(settings, course, grader, database, changes)) as dispatcher,
         open_studio(settings, grader, dispatcher, loader) as studio,
+        delivering(database),
     ):
         dispatcher.resume()
         warm_up = WarmUp(grader, changes)
@@ -72,6 +77,7 @@ def create_app(services: Services) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         middleware=[
+            Middleware(PlatformsMayFrame, services.database),
             Middleware(ProtectiveHeaders),
             Middleware(
                 TrustedHostMiddleware,
@@ -84,7 +90,7 @@ def create_app(services: Services) -> FastAPI:
                 BodyLimits,
                 usual=max_body_size,
                 upload=MOST_UPLOAD_MB * 2**20,
-                uploads_at="/api/author/uploads/",
+                uploads_at=("/api/author/uploads/", UPLOADS_AT),
             ),
         ],
     )
@@ -99,6 +105,7 @@ def create_app(services: Services) -> FastAPI:
         joining,
         account,
         classes,
+        lms,
         authoring,
         authoring_pages,
     ):

@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.accounts import sign_ins
+from app.web import framing
 
 COOKIE = "spark_forge"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
@@ -50,7 +51,7 @@ class RefuseCrossSiteWrites:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         writes = scope["type"] == "http" and scope["method"] not in ("GET", "HEAD", "OPTIONS")
-        if writes and _from_another_site(Headers(scope=scope)):
+        if writes and scope["path"] not in framing.ENTRANCES and _from_another_site(Headers(scope=scope)):
             refusal = JSONResponse({"detail": "Requests from other sites are refused."}, 403)
             await refusal(scope, receive, send)
         else:
@@ -71,7 +72,7 @@ class BodyLimits:
     app: ASGIApp
     usual: int
     upload: int
-    uploads_at: str  # its routes read no body until they know who is asking
+    uploads_at: tuple[str, ...]  # their routes read no body until they know who is asking
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         limit = self.upload if scope.get("path", "").startswith(self.uploads_at) else self.usual
@@ -89,12 +90,17 @@ class BrowserToken:
             await self.app(scope, receive, send)
             return
         request = HTTPConnection(scope)
-        sent = request.cookies.get(COOKIE, "")
+        sent = request.cookies.get(framing.COOKIE) or request.cookies.get(COOKIE, "")
         request.state.token = sent if sign_ins.is_token(sent) else sign_ins.new_token()
+        if scope["path"] in framing.ENTRANCES:
+            # The browser withholds its cookie from a cross-site POST, and must not lose it.
+            sent = request.state.token
 
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start" and request.state.token != sent:
                 cookie = _cookie(request.state.token, secure=scope["scheme"] == "https")
+                if framing.COOKIE in request.cookies or framing.is_framed(scope):
+                    cookie = framing.cookie(framing.COOKIE, request.state.token)
                 MutableHeaders(scope=message).append("Set-Cookie", cookie)
             await send(message)
 

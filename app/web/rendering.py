@@ -55,6 +55,7 @@ def render(request: Request, template: str, user: User | None, **context: Any) -
         path=request.url.path,
         url=request.url,
         open_sign_up=access.guests_may_practise(site.settings),
+        sso=site.settings.sso,
         nonce=request.state.nonce,
         spark=site.warm_up.status(),
         restriction=None if access.may_practise(site.settings, user) else NEEDS_ACCOUNT,

@@ -5,11 +5,13 @@ const WIDGETS = {
   check: () => import("./widgets/check.js"),
   example: () => import("./widgets/example.js"),
   exercise: () => import("./widgets/exercise.js"),
+  launch: () => import("./lms/launch.js"),
   playground: () => import("./widgets/playground.js"),
   print: () => import("./widgets/print.js"),
   search: () => import("./widgets/search.js"),
   "spark-status": () => import("./widgets/spark-status.js"),
   table: () => import("./report/table.js"),
+  upload: () => import("./lms/upload.js"),
 };
 
 for (const element of document.querySelectorAll("[data-widget]")) {

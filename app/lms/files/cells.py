@@ -7,7 +7,7 @@ MOST_CHARACTERS = 200
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-=+@\d].*)""")
-_NOTHING = re.compile(r"[-\u2013\u2014?.#]*|#?n/a|#[a-z/0]+[!?]", re.IGNORECASE)
+_NOTHING = re.compile(r"[-\u2013\u2014?.#`=_*]*|#?n/a|#[a-z/0]+[!?]", re.IGNORECASE)
 # "Na" and "Null" are also names, so these words mean nothing only in other columns.
 _NO_VALUE = re.compile(r"n\.?a\.?|nan|none|null|tb[acd]|unknown|pending|k\. ?a\.|keine|aucune?")
 _PART = r"""[^\s@<>,;:()"\[\]]+"""

@@ -217,8 +217,11 @@ def _as_bytes(table: Table, rows: dict[int, list[str]]) -> bytes:
             out.writelines(lines[done : line - 1])
             done = line + sum(len(re.findall(r"\r\n?|\n", cell)) for cell in before[line])
             record = io.StringIO()
-            quoting = csv.QUOTE_ALL if all_quoted else csv.QUOTE_MINIMAL
-            csv.writer(record, delimiter=separator, quoting=quoting).writerow(cells)
+            csv.writer(
+                record,
+                delimiter=separator,
+                quoting=csv.QUOTE_ALL if all_quoted else csv.QUOTE_MINIMAL,
+            ).writerow(cells)
             last = lines[min(done, len(lines)) - 1]
             out.write(record.getvalue()[:-2] + last[len(last.rstrip("\r\n")) :])
     out.writelines(lines[done:])

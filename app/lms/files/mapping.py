@@ -25,6 +25,7 @@ def map_columns(table: Table, chosen: Choices) -> Columns:
         raise UnusableFile(f"This file has only {len(table.header)} columns.")
     places: dict[Field, int] = {}
     doubts: list[str] = []
+    undecided: dict[Field, int | None] = {}
     for field, rivals in _candidates(table).items():
         free = [place for _, place in sorted(rivals) if place not in chosen.values()]
         if field in chosen or not free:
@@ -38,11 +39,14 @@ def map_columns(table: Table, chosen: Choices) -> Columns:
         if tied and field != "section":
             titles = " and ".join(f"“{table.title(x)}” (column {x + 1})" for x in (first, *tied))
             doubts.append(f"{titles} could each be the {FIELD_LABELS[field].lower()}. Choose one.")
+            undecided[field] = None
+            del places[field]
     places.update({field: place for field, place in chosen.items() if place is not None})
+    chosen = {**chosen, **undecided}
     if "name" not in chosen:
         _settle_names(table, places, chosen)
     _add_by_content(table, places, chosen)
-    return Columns(places, doubts + _missing(table, places, chosen))
+    return Columns(places, doubts or _missing(table, places, chosen))
 
 
 def is_canvas(table: Table) -> bool:

@@ -201,7 +201,7 @@ def _merged(roster: Roster, first: Listed, again: Listed) -> Listed:
     ):
         differing.append("name")
     if differing:
-        shared = next((x[0] for x in one.identifiers() if x in other.identifiers()), "name")
+        shared: Field = next((x[0] for x in one.identifiers() if x in other.identifiers()), "name")
         roster.warnings.append(
             f"Lines {first.lines[0]} and {line} have the same {FIELD_LABELS[shared].lower()} "
             f"({getattr(one, shared)}), but differ in {FIELD_LABELS[differing[0]].lower()}: "

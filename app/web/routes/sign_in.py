@@ -33,8 +33,11 @@ def sign_in_page(request: Request, user: Visitor, next: str = "") -> HTMLRespons
 def sign_in(request: Request, site: Site, form: Annotated[SignInForm, Form()]) -> Response:
     browser = browser_of(request)
     request.state.token = passwords.sign_in(site.database, form.email, form.password, browser)
-    on_this_site = re.fullmatch(r"(/[\w.%-]+)+", form.next, re.ASCII)
-    return go_to(request, form.next if on_this_site else "/classes")
+    return go_to(request, own_page(form.next))
+
+
+def own_page(path: str) -> str:
+    return path if re.fullmatch(r"(/[\w.%-]+)+", path, re.ASCII) else "/classes"
 
 
 @router.get("/sign-in/{secret}")

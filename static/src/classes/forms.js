@@ -6,6 +6,15 @@ import { notice } from "../report/pieces.js";
 
 const DONE = "spark-forge-done";
 
+/** In a platform's frame, a browser that blocks third-party cookies may forbid even this. */
+function storage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
+
 export function enhanceForms() {
   document.addEventListener("submit", (event) => {
     const form = event.target;
@@ -16,8 +25,8 @@ export function enhanceForms() {
   });
   const toast = h("p", { class: "toast", role: "status" });
   document.querySelector("main").append(toast);
-  toast.textContent = sessionStorage.getItem(DONE);
-  sessionStorage.removeItem(DONE);
+  toast.textContent = storage()?.getItem(DONE);
+  storage()?.removeItem(DONE);
   setTimeout(() => toast.replaceChildren(), 5000);
 }
 
@@ -27,7 +36,7 @@ async function post(form, button) {
   try {
     const answer = await api("POST", form.action, new URLSearchParams(new FormData(form)));
     if (answer.secret) return showSecret(answer.secret);
-    if (form.dataset.done) sessionStorage.setItem(DONE, form.dataset.done);
+    if (form.dataset.done) storage()?.setItem(DONE, form.dataset.done);
     location.assign(answer.location);
   } catch (error) {
     form.ariaBusy = "false";

@@ -1,0 +1,1 @@
+"""Spark Forge as an LTI 1.3 tool."""

@@ -1,0 +1,45 @@
+"""A class's seats, with what the platform calls their people."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from app.db.class_tables import Classroom, Enrolment
+from app.db.database import lock
+from app.db.lms_tables import SeatAlias
+from app.lms.files.roster import Person
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    row: Enrolment
+    alias: SeatAlias | None
+
+    @property
+    def person(self) -> Person:
+        row, username = self.row, self.alias.username if self.alias else None
+        return Person(row.name, row.email, row.student_id, username, row.section)
+
+    @property
+    def subject(self) -> str | None:
+        return self.alias.subject if self.alias else None
+
+
+def seats_of(session: Session, class_id: int, *where: ColumnElement[bool]) -> list[Seat]:
+    in_class = select(Enrolment, SeatAlias).filter_by(class_id=class_id).outerjoin(SeatAlias)
+    return [Seat(*row) for row in session.execute(in_class.where(*where).order_by(Enrolment.id))]
+
+
+def lock_roster(session: Session, class_id: int) -> None:
+    """Two imports at once would each add the same people."""
+    lock(session, Classroom.id, Classroom.id == class_id)
+
+
+def save_aliases(session: Session, column: str, values: list[tuple[Seat, str]]) -> None:
+    session.flush()  # new seats get their ids
+    for seat, value in values:
+        alias = seat.alias or SeatAlias(enrolment_id=seat.row.id)
+        setattr(alias, column, value)
+        session.add(alias)
+    session.flush()
