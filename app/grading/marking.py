@@ -48,7 +48,7 @@ def with_labels(report: Report, exercise: Exercise, labels: Labels) -> Report:
         return changed.without_kinds()
     if given is None:
         miscount = Problem(
-            message=f"The pipeline has {len(steps)} steps, but {len(labels)} labels were given.",
+            message=f"Steps in the pipeline: {len(steps)}. Labels given: {len(labels)}.",
             hint="Give one label for each step, in order.",
         )
         return report.model_copy(update={"warnings": (*report.warnings, miscount)})

@@ -70,10 +70,17 @@ class Attribution:
         sources = self.written.leaves(self.written.root)
         for at in sorted(self.executed.leaves(self.executed.root)):
             ids = column_ids(*self.executed[at].columns)
-            same = [each for each in sources if ids & column_ids(*self.written[each].columns)]
+            same = [each for each in sources if ids & self._columns_of_source(each, at)]
             if same and self.executed[at].name != "ReusedExchange":
                 self.causes[at] = min(same)
                 sources.remove(min(same))
+
+    def _columns_of_source(self, source: int, scan: int) -> Set[str]:
+        """On rows given in the code, the planner itself does the first few steps."""
+        nodes = [source]
+        if self.executed[scan].name == "LocalTableScan":
+            nodes += (up for up in self.written.above(source) if len(self.written.leaves(up)) == 1)
+        return column_ids(*(column for at in nodes for column in self.written[at].columns))
 
     def _sources(self, at: int) -> set[int]:
         return {self.causes[leaf] for leaf in self.executed.leaves(at) if leaf in self.causes}

@@ -48,6 +48,14 @@ def test_steps_stand_where_spark_ran_them(xray):
     assert changes(found) >= {("removed", 2), ("pushdown", 4), ("partial", 5), ("pruning", None)}
 
 
+def test_steps_that_the_planner_does_on_literal_rows_stand_with_their_source(xray):
+    found = xray(
+        'rows = spark.createDataFrame([(1,), (2,), (3,)], "n int")\n'
+        'result = rows.filter("n > 1").select((F.col("n") * 2).alias("m")).orderBy("m")'
+    )
+    assert ops_by_stage(found) == [["filter", "select"], ["orderBy"]]
+
+
 def test_each_of_two_groupings_gets_its_own_shuffle(xray):
     found = xray(
         'per_pair = orders.groupBy("region", "status").count()\n'
