@@ -1,0 +1,3 @@
+-- Shape the columns, then drop the bad rows and the copies.
+SELECT *
+FROM clicks

@@ -1,0 +1,9 @@
+WITH people AS (
+  SELECT /*+ REPARTITION(8) */ visitor, click_id
+  FROM clicks
+  WHERE visitor != 'crawler'
+), unique_clicks AS (
+  SELECT DISTINCT visitor, click_id FROM people
+)
+SELECT visitor, click_id, row_number() OVER (PARTITION BY visitor ORDER BY click_id) AS nth
+FROM unique_clicks
