@@ -1,0 +1,5 @@
+from pyspark.sql import functions as F
+
+result = rides.withColumn("extra_minutes", F.col("minutes") - 30).select(
+    "ride_id", "rider", "extra_minutes"
+)

@@ -1,0 +1,10 @@
+from pyspark.sql import functions as F
+
+result = (
+    orders.repartition(8)
+    .distinct()
+    .filter(F.col("discount") > 0)
+    .groupBy("status")
+    .agg(F.count("*").alias("orders"), F.sum("discount").alias("given_away"))
+    .orderBy("status")
+)

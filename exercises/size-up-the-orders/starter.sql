@@ -1,0 +1,3 @@
+-- Cast, rename, add two columns, and drop the rest.
+SELECT *
+FROM orders

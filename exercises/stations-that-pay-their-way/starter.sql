@@ -1,0 +1,3 @@
+-- Price the casual rides, then total them by station.
+SELECT *
+FROM rides

@@ -1,0 +1,3 @@
+-- Give each entry a numbered row, then split it.
+SELECT *
+FROM baskets

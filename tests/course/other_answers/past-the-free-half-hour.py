@@ -1,0 +1,3 @@
+result = rides.selectExpr("minutes - 30 AS extra_minutes", "rider", "ride_id").where(
+    "extra_minutes >= 1"
+)
