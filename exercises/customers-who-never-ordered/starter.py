@@ -1,0 +1,2 @@
+# Keep the customers who have no row in order_lines.
+result = customers

@@ -1,0 +1,3 @@
+-- Keep the customers who have no row in order_lines.
+SELECT *
+FROM customers

@@ -1,0 +1,3 @@
+SELECT customer_id, name
+FROM customers
+WHERE customer_id NOT IN (SELECT customer_id FROM order_lines)

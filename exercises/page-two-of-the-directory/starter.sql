@@ -1,0 +1,3 @@
+-- Sort the directory, then cut out its second page.
+SELECT customer_id, name, region
+FROM customers

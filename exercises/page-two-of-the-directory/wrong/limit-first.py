@@ -1,0 +1,8 @@
+from pyspark.sql import functions as F
+
+result = (
+    customers.select("customer_id", "name", "region")
+    .orderBy(F.col("region").asc_nulls_last(), "name", F.desc("customer_id"))
+    .limit(3)
+    .offset(3)
+)

@@ -1,0 +1,8 @@
+from pyspark.sql import functions as F
+
+result = (
+    customers.select("customer_id", "name", "region")
+    .orderBy("region", "name", F.desc("customer_id"))
+    .offset(3)
+    .limit(3)
+)

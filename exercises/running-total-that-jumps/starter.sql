@@ -1,0 +1,4 @@
+SELECT
+  order_id, line_no, code, quantity,
+  sum(quantity) OVER (PARTITION BY code ORDER BY ordered_on) AS units_so_far
+FROM order_lines

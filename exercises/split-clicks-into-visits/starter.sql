@@ -1,0 +1,3 @@
+-- Find the clicks that start a visit, number the visits, then summarise each one.
+SELECT *
+FROM clicks

@@ -1,0 +1,1 @@
+result = orders.unionByName(phone_orders, allowMissingColumns=True)

@@ -1,0 +1,3 @@
+SELECT * FROM orders
+UNION
+SELECT *, NULL AS discount FROM phone_orders
