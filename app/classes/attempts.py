@@ -17,7 +17,7 @@ from app.content.models import Check, Exercise
 from app.db.class_tables import Assignment, Enrolment, Item
 from app.db.database import insert_into
 from app.db.grade_tables import Attempt, TaskText
-from app.db.tables import Submission, now
+from app.db.tables import Submission
 from app.grading.report import Report
 
 
@@ -52,8 +52,9 @@ def accept_submission(session: Session, entry: Entry, row: Submission, exercise:
     session.add(attempt)
 
 
-def answer_check(session: Session, entry: Entry, check: Check, chosen: Collection[int]) -> None:
-    accepted_at = now()
+def answer_check(
+    session: Session, entry: Entry, check: Check, chosen: Collection[int], accepted_at: datetime
+) -> None:
     entry.lock(session)
     theirs = select(Attempt).filter_by(item_id=entry.item.id, enrolment_id=entry.seat.id)
     latest = session.scalar(theirs.order_by(Attempt.id.desc()).limit(1))

@@ -4,12 +4,14 @@ import typer
 
 from app.cli.bench import bench
 from app.cli.check import check
+from app.cli.demo import demo
 from app.cli.doctor import doctor
 from app.cli.engine import engine
 from app.cli.new import new
 from app.cli.roster import roster
 from app.cli.scripts import grade, run
 from app.cli.serve import serve
+from app.cli.submit import submit
 
 cli = typer.Typer(
     help="A browser course and auto-grader for PySpark.",
@@ -17,7 +19,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, grade, check, engine, doctor, bench):
+for command in (serve, run, grade, submit, check, demo, engine, doctor, bench):
     cli.command()(command)
 cli.add_typer(new, name="new")
 cli.add_typer(roster, name="roster")

@@ -34,7 +34,9 @@ def print_report(file: Path, report: Report) -> None:
         _print_table(report.result, "result")
     for step in report.steps:
         mark = "" if step.label is None else " ✓" if step.labelled_right else f" ✗ {step.reason}"
-        _say(f"  line {step.line or '-':<4} {step.op:<24} {step.kind or 'either'}{mark}")
+        # A server leaves the kind out until it may be told.
+        kind = f"{step.kind or 'either'}{mark}" if step.accepted else ""
+        _say(f"  line {step.line or '-':<4} {step.op:<24} {kind}".rstrip())
     for case in report.cases:
         _say(f"  {'✓' if case.passed else '✗'} {case.description} {case.message or ''}".rstrip())
         if case.diff:

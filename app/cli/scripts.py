@@ -37,7 +37,7 @@ def grade(
     as_json: AsJson = False,
 ) -> None:
     """Grade answers to an exercise. Exits with 0 only if all of them pass."""
-    given = _parse_labels(labels)
+    given = parse_labels(labels)
     settings = read_settings(course_dir=course)
     loaded = read_course(settings)
     chosen = loaded.exercises.get(exercise)
@@ -48,7 +48,7 @@ def grade(
         _report_each(files, lambda program: grader.grade(chosen, program, given), as_json)
 
 
-def _parse_labels(text: str) -> list["Kind"]:
+def parse_labels(text: str) -> list["Kind"]:
     kinds: dict[str, Kind] = {"narrow": "narrow", "wide": "wide"}
     words = text.lower().replace(",", " ").replace(";", " ").split()
     for word in words:
@@ -57,21 +57,27 @@ def _parse_labels(text: str) -> list["Kind"]:
     return [kinds[word] for word in words]
 
 
+def read_program(file: Path) -> "Program":
+    from app.grading.program import Program
+
+    source = file.read_text(encoding="utf-8-sig")
+    return Program(source, "sql" if file.suffix.lower() == ".sql" else "python")
+
+
 def _report_each(files: list[Path], judge: Callable[["Program"], "Report"], as_json: bool) -> None:
     from app.cli.printing import print_json, print_report
     from app.feedback.problem import Problem
-    from app.grading.program import Program
     from app.grading.report import Report
 
     all_passed = True
     for file in files:
         try:
-            source = file.read_text(encoding="utf-8-sig")
+            program = read_program(file)
         except UnicodeDecodeError:
             problem = Problem(message="The file is not UTF-8 text.", hint="Save it as UTF-8.")
             report = Report(verdict="error", error=problem)
         else:
-            report = judge(Program(source, "sql" if file.suffix.lower() == ".sql" else "python"))
+            report = judge(program)
         (print_json if as_json else print_report)(file, report)
         all_passed &= report.verdict == "passed"
     raise typer.Exit(0 if all_passed else 1)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from app.cli.startup import fail, read_settings
+from app.cli.startup import fail, open_data, read_settings
 
 if TYPE_CHECKING:
     from app.settings import Settings
@@ -63,13 +63,10 @@ def _listen(settings: "Settings") -> socket.socket:
 
 
 def _start(settings: "Settings", stack: ExitStack) -> "Services":
-    from sqlalchemy.exc import DatabaseError
-
     from app.authoring.live import served_folder
     from app.confinement import ConfinementUnavailable
     from app.content.loader import CourseLoader
     from app.content.problems import CourseError
-    from app.db.database import StorageError, open_database
     from app.grading.grader import open_grader
     from app.web.application import STATIC_DIR, open_services
 
@@ -81,10 +78,7 @@ def _start(settings: "Settings", stack: ExitStack) -> "Services":
         course = loader.read().whole()
     except CourseError as error:
         fail(str(error))
-    try:
-        database = stack.enter_context(open_database(settings.data_dir))
-    except (OSError, StorageError, DatabaseError) as error:
-        fail(f"Cannot keep data in {settings.data_dir}: {getattr(error, 'orig', error)}")
+    database = open_data(settings, stack)
     try:
         grader = stack.enter_context(open_grader(settings, course, warm_up=True))
     except ConfinementUnavailable as error:

@@ -2,13 +2,14 @@
 
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
 if TYPE_CHECKING:
     from app.content.models import Course
+    from app.db.database import Database
     from app.grading.grader import Grader
     from app.settings import Settings
 
@@ -46,6 +47,17 @@ def read_course(settings: "Settings") -> "Course":
         return load_course(settings.course_dir or BUNDLE_ROOT)
     except CourseError as error:
         fail(str(error))
+
+
+def open_data(settings: "Settings", stack: ExitStack) -> "Database":
+    from sqlalchemy.exc import DatabaseError
+
+    from app.db.database import StorageError, open_database
+
+    try:
+        return stack.enter_context(open_database(settings.data_dir))
+    except (OSError, StorageError, DatabaseError) as error:
+        fail(f"Cannot keep data in {settings.data_dir}: {getattr(error, 'orig', error)}")
 
 
 @contextmanager

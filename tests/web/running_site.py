@@ -1,8 +1,6 @@
 """The real app on a real port, around the grader that the whole test session shares."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import httpx
@@ -12,7 +10,7 @@ from app.db.database import open_database
 from app.settings import Settings
 from app.web.application import open_services
 from app.web.listener import address_of, listen
-from app.web.server import Server
+from app.web.server import serving_in_a_thread
 from app.web.services import Services
 
 LESSON = "narrow-and-wide"
@@ -48,18 +46,6 @@ class Site:
         self._stack.close()
 
 
-@contextmanager
-def _serving(services: Services, listener) -> Iterator[None]:
-    server = Server(services)
-    thread = threading.Thread(target=server.run, args=([listener],))
-    thread.start()
-    try:
-        yield
-    finally:
-        server.should_exit = True
-        thread.join()
-
-
 @pytest.fixture
 def start_site(tmp_path, course, grader):
     """Every site that one test starts has the same data folder."""
@@ -72,7 +58,7 @@ def start_site(tmp_path, course, grader):
             url = address_of(listener)
             database = stack.enter_context(open_database(settings.data_dir))
             services = stack.enter_context(open_services(settings, course, grader, database))
-            stack.enter_context(_serving(services, listener))
+            stack.enter_context(serving_in_a_thread(services, listener))
             sites.append(Site(url, services, stack.pop_all()))
         return sites[-1]
 

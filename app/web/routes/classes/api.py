@@ -175,6 +175,6 @@ def answer_assigned_check(
         raise HTTPException(422, "This item is an exercise. Post to its submissions.")
     body.require_options(len(check.options))
     with site.database.begin() as session:
-        attempts.answer_check(session, entry, check, body.chosen)
+        attempts.answer_check(session, entry, check, body.chosen, now())
         withheld = withheld_from(session, member.user, entry.item.key)
     return check_feedback(check, body.chosen, entry.item.key in withheld.feedback)
