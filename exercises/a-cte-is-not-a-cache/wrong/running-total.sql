@@ -1,0 +1,10 @@
+WITH totals AS (
+  SELECT region, status, sum(amount) AS total FROM orders GROUP BY region, status
+), compared AS (
+  SELECT
+    *,
+    sum(total) OVER (PARTITION BY region ORDER BY total DESC) AS region_total,
+    max(total) OVER (PARTITION BY region ORDER BY total DESC) - total AS behind_top
+  FROM totals
+)
+SELECT * FROM compared WHERE status <> 'cancelled'

@@ -1,0 +1,1 @@
+result = orders.groupBy("region").pivot("status", ["shipped", "pending", "returned"]).sum("amount")

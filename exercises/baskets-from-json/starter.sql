@@ -1,0 +1,3 @@
+-- Parse each payload, then total its items without leaving the row.
+SELECT *
+FROM checkouts

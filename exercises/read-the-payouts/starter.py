@@ -1,0 +1,2 @@
+# Tell the reader what you know about the file.
+result = spark.read.csv("payouts.csv")

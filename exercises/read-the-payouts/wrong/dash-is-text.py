@@ -1,0 +1,7 @@
+result = spark.read.csv(
+    "payouts.csv",
+    schema="payout_id int, account string, paid_on date, amount decimal(10,2), note string",
+    header=True,
+    sep=";",
+    dateFormat="dd.MM.yyyy",
+)

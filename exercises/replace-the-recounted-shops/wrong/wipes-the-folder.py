@@ -1,0 +1,5 @@
+stock.write.mode("overwrite").partitionBy("shop").parquet("lake/stock")
+
+recount.write.mode("overwrite").partitionBy("shop").parquet("lake/stock")
+
+result = spark.read.schema(stock.schema).parquet("lake/stock")

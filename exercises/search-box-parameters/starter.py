@@ -1,0 +1,3 @@
+text = search.first()["text"]
+
+result = spark.sql(f"SELECT station_id, name FROM stations WHERE name ILIKE '%{text}%'")
