@@ -12,10 +12,11 @@ _PREFIX = "spark-forge-work-"
 
 
 @contextmanager
-def private_folder() -> Iterator[Path]:
+def private_folder(parent: Path | None = None) -> Iterator[Path]:
     """Its owner holds a lock on it, so a folder without a lock was left by a dead process."""
-    _sweep()
-    folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    parent = parent or Path(tempfile.gettempdir())
+    _sweep(parent)
+    folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent)).resolve()
     with _locked(folder, fcntl.LOCK_EX):
         (folder / "claimed").touch()
         try:
@@ -45,8 +46,8 @@ def files_under(folder: Path) -> Iterator[tuple[Path, int]]:
                     yield Path(entry.path), entry.stat(follow_symlinks=False).st_size
 
 
-def _sweep() -> None:
-    for claim in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/claimed"):
+def _sweep(parent: Path) -> None:
+    for claim in parent.glob(f"{_PREFIX}*/claimed"):
         with suppress(OSError), _locked(claim.parent, fcntl.LOCK_EX | fcntl.LOCK_NB):
             remove_tree(claim.parent)
 

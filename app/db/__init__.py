@@ -4,6 +4,7 @@
 from app.db import (
     account_tables,
     class_tables,
+    course_tables,
     grade_tables,
     help_table,
     lms_tables,
@@ -13,6 +14,7 @@ from app.db import (
 __all__ = [
     "account_tables",
     "class_tables",
+    "course_tables",
     "grade_tables",
     "help_table",
     "lms_tables",

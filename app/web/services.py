@@ -9,10 +9,10 @@ from starlette.concurrency import run_in_threadpool
 
 from app.accounts import access, sign_ins, tokens
 from app.accounts.owner import OwnerLink
-from app.authoring import trial
 from app.authoring.studio import Studio
 from app.classes.withholding import withheld_from
 from app.content.models import Course, Exercise, Lesson
+from app.courses import trial
 from app.db.account_tables import Scope
 from app.db.database import Database
 from app.db.tables import User
