@@ -42,6 +42,7 @@ class Attribution:
         self._pair_sources()
         for at in reversed(range(len(traced.executed))):
             self._pair_operator(at)
+        self.windows = self._pair_windows()
         for at in self.written.named("Filter"):
             self._pair_filter(at)
 
@@ -121,6 +122,17 @@ class Attribution:
             return True
         same_keys = column_ids(*list_items(node.text)) == column_ids(*list_items(later.text))
         return "functions=[]" in node.text and ("(distinct " in later.text or same_keys)
+
+    def _pair_windows(self) -> dict[int, int]:
+        """Written window -> the operator that makes its columns, which may serve several."""
+        pairs: dict[int, int] = {}
+        for at in self.written.named("Window"):
+            node = self.written[at]
+            made = column_ids(*node.columns) - column_ids(*self.written[node.children[0]].columns)
+            for operator in self.executed.named("Window"):
+                if made & column_ids(self.executed[operator].text):
+                    pairs.setdefault(at, operator)
+        return pairs
 
     def _pair_filter(self, at: int) -> None:
         text = self.written[at].text

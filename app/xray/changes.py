@@ -20,7 +20,7 @@ def changes(pipeline: Pipeline) -> tuple[Change, ...]:
 def removed_steps(pipeline: Pipeline) -> set[int]:
     if pipeline.executed.named("EmptyRelation", "ReusedExchange"):
         return set()  # these hide operators that did run
-    ran = {pipeline.step_of_written(cause) for cause in pipeline.causes.values()}
+    ran = set(map(pipeline.step_of_written, (*pipeline.causes.values(), *pipeline.windows)))
     steps = map(pipeline.step_of_written, pipeline.written.named(*_LEAVES_AN_OPERATOR))
     return {step for step in steps if step is not None and step not in ran}
 

@@ -124,6 +124,10 @@ class Staging:
                 yield at, -1, Work(step=None, does=does, rows=node.rows, remark=remark)
             elif at in pipeline.causes and (step := pipeline.step_of(at)) is not None:
                 yield at, -1, Work(step=step, does=() if node.name == "Exchange" else does)
+        for written, at in pipeline.windows.items():
+            if (step := pipeline.step_of_written(written)) not in (None, pipeline.step_of(at)):
+                # Merged with a later window, so it stands just ahead of that one.
+                yield at, -2, Work(step=step, does=(describe(pipeline, at)[0],))
         for written, at in pipeline.filters.items():
             if (step := pipeline.step_of_written(written)) is not None:
                 remark = "moved earlier" if pipeline.overtaken_by(written) else None

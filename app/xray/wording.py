@@ -134,7 +134,7 @@ def samples_first(node: Executed) -> bool:
 
 
 def layout(exchange: Executed) -> str:
-    keys = listed(column_name(exchange.columns[at]) for at in shuffle_keys(exchange))
+    keys = listed(dict.fromkeys(column_name(exchange.columns[at]) for at in shuffle_keys(exchange)))
     if exchange.text.startswith("Exchange SinglePartition"):
         return "into one partition"
     if exchange.text.startswith("Exchange RoundRobin"):

@@ -56,6 +56,17 @@ def test_steps_that_the_planner_does_on_literal_rows_stand_with_their_source(xra
     assert ops_by_stage(found) == [["filter", "select"], ["orderBy"]]
 
 
+def test_two_steps_that_share_a_window_both_stand_after_its_shuffle(xray):
+    found = xray(
+        "from pyspark.sql import Window\n"
+        'by_id = Window.partitionBy("region").orderBy("order_id")\n'
+        'before = orders.withColumn("before", F.lag("amount").over(by_id))\n'
+        'result = before.withColumn("after", F.lead("amount").over(by_id))'
+    )
+    assert [[work.step for work in stage.work] for stage in found.stages] == [[None], [0, 1]]
+    assert "removed" not in {kind for kind, _ in changes(found)}
+
+
 def test_each_of_two_groupings_gets_its_own_shuffle(xray):
     found = xray(
         'per_pair = orders.groupBy("region", "status").count()\n'
