@@ -96,6 +96,7 @@ function commonExtensions() {
   return [
     EditorView.cspNonce.of(document.querySelector("meta[name=style-nonce]").nonce),
     lineNumbers(),
+    EditorView.lineWrapping,
     history(),
     indentUnit.of("    "),
     indentOnInput(),
