@@ -59,7 +59,7 @@ def test_a_learner_works_through_the_lesson_and_keeps_it_over_a_restart(page, st
     stages.get_by_role("button").click()
     expect(stages.get_by_role("status")).to_have_text("Correct.")
 
-    exercise = page.locator(".exercise")
+    exercise = page.locator(".exercise").first
     write(exercise, FORGETS_NULLS)
     expect(press(exercise, "Run")).to_contain_text("total_net_amount")
     expect(exercise.locator(".labels .line-link")).to_have_text(["Line 4", "Line 5", "Line 6"])
@@ -89,7 +89,7 @@ def test_a_learner_works_through_the_lesson_and_keeps_it_over_a_restart(page, st
     site = start_site(port=port_of(site))
     visit(page, site.url)
     expect(page.locator(".lesson-list > li", has_text="narrow and wide")).to_contain_text(
-        "Complete"
+        "3 of 6 done"
     )
     visit(page, f"{site.url}/lessons/{LESSON}")
     expect(stages.get_by_label("Two, because")).to_be_checked()
