@@ -178,7 +178,8 @@ def _check_property(entry: Syntax) -> None:
 
 
 def _check_call(name: Syntax) -> None:
-    if name.words()[0].upper() == "IDENTIFIER" or "(" in name.words():
+    # Without brackets in its name, `IDENTIFIER(...)` picks a column.
+    if "(" in name.words():
         raise Refused("A function cannot be chosen with IDENTIFIER here.", "Write out its name.")
     assert name.parent is not None
     arguments = [child for child in name.parent.children if child.rule == "functionArgument"]

@@ -75,7 +75,7 @@ for query in ["SELECT nope", "SELEC 1", "SELECT 1 / 0"]:
         r"""
 print(*spark.sql("SELECT :a + 1, :s", {"a": 1, "s": "it's \\"}).first(), *spark.sql("SELECT ?", [3]).first())
 print(spark.sql("SELECT max({c}) FROM {df}", df=(df := spark.range(5)), c=df.id).first()[0])
-print(spark.sql("SELECT count(*) > 0 FROM IDENTIFIER(:t)", {"t": "orders"}).first()[0])
+print(spark.sql("SELECT count(*) > 0 FROM IDENTIFIER(:t) WHERE IDENTIFIER(:c) > 0", {"t": "orders", "c": "amount"}).first()[0])
 """,
         "2 it's \\ 3\n4\nTrue",
     ),
