@@ -33,6 +33,7 @@ class Failure(Message):
     type: Literal["failure"] = "failure"
     message: str
     classes: tuple[str, ...] = ()  # the JVM exception's class and its ancestors
+    cause: str = ""  # the message of the error behind it
     error_class: str | None = None
     parameters: dict[str, str] = {}  # noqa: RUF012
     sql_state: str | None = None

@@ -67,6 +67,7 @@ def _from_grpc(error: grpc.RpcError, fetch_details: Callable[[str], Details]) ->
     contexts = (each for cause in details.errors for each in cause.spark_throwable.query_contexts)
     return Failure(
         message=message,
+        cause=details.errors[root.cause_idx].message if root.HasField("cause_idx") else "",
         classes=json.loads(info.metadata.get("classes", "[]")),
         error_class=info.metadata.get("errorClass") or root.spark_throwable.error_class or None,
         parameters=dict(root.spark_throwable.message_parameters),

@@ -100,8 +100,9 @@ class Workspace:
     def checked(self, failure: Failure) -> Failure:
         """Fit for the learner to read, unless it is no mistake of theirs: then this raises."""
         raise_if_not_a_mistake(failure, self.limits, self._spark)
-        message = re.sub(rf"(file:/*)?{re.escape(str(self.folder))}/", "", failure.message)
-        return failure.model_copy(update={"message": message})
+        folder = re.compile(rf"(file:/*)?{re.escape(str(self.folder))}/")
+        message, cause = (folder.sub("", text) for text in (failure.message, failure.cause))
+        return failure.model_copy(update={"message": message, "cause": cause})
 
     def add_file(self, path: str, content: bytes) -> None:
         target = Path(self.gate.files.resolve(path))

@@ -138,7 +138,11 @@ def from_spark(failure: Failure, line: int | None, language: Language) -> Proble
         line = failure.sql_line or line
     elif at_column := _SCRIPT_LINE.match(failure.call_site or ""):
         line = int(at_column[1])
-    return Problem(line=line, message=_first_sentence(detail), detail=detail)
+    message = _first_sentence(detail)
+    if failure.error_class == "FAILED_READ_FILE.NO_HINT":  # it names only the file
+        cause = failure.cause[:LONGEST_TEXT]
+        message, detail = f"{message} {_first_sentence(cause)}", f"{detail}\nCaused by: {cause}"
+    return Problem(line=line, message=message, detail=detail)
 
 
 def safe_name(error_name: str | None) -> str:

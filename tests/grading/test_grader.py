@@ -175,6 +175,13 @@ def test_inputs_are_scrambled_and_in_several_partitions(grader, exercise):
             4,
             "nope",
         ),
+        (
+            "open('a.csv', 'w').write('seven')\n"
+            "result = spark.read.csv('a.csv', 'n int', mode='FAILFAST')",
+            "error",
+            2,
+            "Malformed records",
+        ),
         ("print('x' * 2**20)", "limit", None, "printed output limit"),
         ("#" * 300_000, "limit", None, "source size limit"),
         ("x = spark.read.text('/data')\nresult = x.distinct()", "refused", 1, "private folder"),

@@ -24,7 +24,8 @@ KNOWN = WrongAnswer("nulls", "python", FORGETS_NULLS, "A null discount means non
 
 
 @pytest.fixture
-def grade(grader, course):
+def grade(grader, course, monkeypatch):
+    monkeypatch.setattr(tutor, "_SHRINKING_SECONDS", 120)  # a busy machine must not cut it short
     exercise = replace(course.exercises["de202-orders-by-region"], labelled=False, wrong_answers=())
     return lambda source, language="python", **changes: grader.grade(
         replace(exercise, **changes), Program(source, language), ()

@@ -48,9 +48,8 @@ class Relay(ChannelBuilder):
     def ask(self, request: Request) -> Answer:
         assert self.channel is not None
         with self._lock:
-            if self.may_read_files and not isinstance(request, Upload):
-                for path in self.changed_files():
-                    self.ask(Upload(path=str(path), content=path.read_bytes()))
+            if not isinstance(request, Upload):
+                self.share_files()
             self.requests += 1
             self.channel.send(request)
             reply = self.channel.receive(TO_SANDBOX)
@@ -60,8 +59,12 @@ class Relay(ChannelBuilder):
             raise _as_pyspark_raises_it(reply)
         return reply
 
-    def changed_files(self) -> list[Path]:
+    def share_files(self) -> None:
         """Spark has a folder of its own, and gets copies of the files that Python writes."""
+        for path in self.changed_files() if self.may_read_files else ():
+            self.ask(Upload(path=str(path), content=path.read_bytes()))
+
+    def changed_files(self) -> list[Path]:
         stats = {path: path.stat() for path, _ in files_under(self.scratch) if path.is_file()}
         now = {path: (stat.st_mtime_ns, stat.st_size) for path, stat in stats.items()}
         changed = [path for path, version in now.items() if self._shared.get(path) != version]

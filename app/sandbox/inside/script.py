@@ -88,6 +88,7 @@ class Interpreter:
             self._renames.clear()
             with self._silenced() if job.silent else nullcontext():
                 self._run(job.source, SCRIPT_NAME, names, job.notebook)
+            self.relay.share_files()  # `result` may read them
             result = names.get("result")
             ending: dict[str, Any] = {
                 "result_type": type(result).__name__[:100] if "result" in names else None,
