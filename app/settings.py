@@ -1,6 +1,7 @@
 """Settings, read from `SPARK_FORGE_*` variables. Each is described in docs/settings.md."""
 
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, PositiveInt, SecretStr
@@ -32,6 +33,11 @@ class Settings(BaseSettings):
     engine_token_file: Path | None = None
     engine_memory_mb: int = Field(default=900, ge=512)
     engine_quick_start: bool = False
+
+    log_format: Literal["auto", "text", "json"] = "auto"
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    metrics_token: SecretStr | None = None
+    shutdown_seconds: float = Field(default=6, ge=0, le=3600)
 
     sso: SingleSignOn | None = None
     limits: Limits = Limits()

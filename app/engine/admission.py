@@ -15,6 +15,12 @@ class Admission:
         self._inside = 0
         self._reserved = False
 
+    def wait_until_empty(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(
+                lambda: not self._inside and self._next == self._tickets, seconds
+            )
+
     @contextmanager
     def enter(self, *, alone: bool) -> Iterator[None]:
         with self._changed:

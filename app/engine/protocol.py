@@ -81,6 +81,9 @@ class Traits(Message):
 class Greeting(Message):
     type: Literal["greeting"] = "greeting"
     sessions: int  # that are open in Spark
+    host: str
+    instance: str  # new for each engine process
+    restarts: int  # of the JVM, by this process
 
 
 class Missing(Message):

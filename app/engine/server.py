@@ -7,6 +7,7 @@ import socket
 import subprocess
 import threading
 from contextlib import suppress
+from uuid import uuid4
 
 from app.connect.messages import Answer
 from app.engine.admission import Admission
@@ -39,11 +40,32 @@ class Server:
         self._token = token
         self._admission = Admission()
         self._watchdog = Watchdog()
+        self._instance = uuid4().hex
+        self._draining = False
 
     def serve(self, listener: socket.socket) -> None:
         while True:
-            connection, _ = listener.accept()
+            try:
+                connection, _ = listener.accept()
+            except OSError:
+                if self._draining:
+                    return
+                raise
             threading.Thread(target=self._converse, args=(connection,), daemon=True).start()
+
+    def drain(self, listener: socket.socket, seconds: float) -> None:
+        """Refuses new connections, and gives the runs under way this long to end."""
+        self._draining = True
+        listener.shutdown(socket.SHUT_RDWR)
+        self._admission.wait_until_empty(seconds)
+
+    def _greeting(self) -> Greeting:
+        return Greeting(
+            sessions=self._supervisor.spark().jvm.session_count,
+            host=socket.gethostname(),
+            instance=self._instance,
+            restarts=self._supervisor.starts - 1,
+        )
 
     def _converse(self, connection: socket.socket) -> None:
         with connection, suppress(Closed, Malformed):
@@ -54,7 +76,7 @@ class Server:
             try:
                 if not hmac.compare_digest(hello.token.encode(), self._token.encode()):
                     raise PlatformFault("The engine does not accept this token.")
-                channel.send(Greeting(sessions=self._supervisor.spark().jvm.session_count))
+                channel.send(self._greeting())
                 request = channel.receive(REQUEST)
                 if isinstance(request, Open):
                     with self._admission.enter(alone=request.alone):

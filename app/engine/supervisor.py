@@ -28,6 +28,7 @@ class Supervisor:
         self._fault: PlatformFault | None = None
         self._process: subprocess.Popen[bytes] | None = None
         self._killed_by_others = False
+        self.starts = 0  # of a JVM that came up
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._keep_running, name="supervisor")
         self._thread.start()
@@ -72,6 +73,7 @@ class Supervisor:
                     spark = Spark(jvm)
                     # Loading Spark's classes takes seconds, which no run should be charged for.
                     spark.rehearse()
+                    self.starts += 1
                     self._publish(spark, None)
                     self._watch(spark)
                 finally:

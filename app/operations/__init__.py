@@ -1,0 +1,1 @@
+"""Running a site: its health, its figures and its backups."""
