@@ -22,7 +22,7 @@ _MOST_CELLS = 5_000_000
 _MOST_UNPACKED_MB = 100
 
 # Among all code pages, a short list of names is too little to tell the Latin ones apart.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 Row = tuple[int, list[str]]  # its line, and its cells
@@ -115,7 +115,7 @@ def _delimited(data: bytes) -> Sheet:
     for (line, _), end in zip(rows, ends, strict=False):
         if end > line:  # an unclosed quote would swallow the rows below it
             _check_quotes(lines[line - 1 : end], line, separator, spaced)
-    return Sheet("", _filled(rows), Text(lines, encoding, separator))
+    return Sheet("", _filled(rows), Text(lines, encoding.replace("ascii", "utf-8"), separator))
 
 
 def _check_quotes(lines: list[str], line: int, separator: str, spaced: bool) -> None:
