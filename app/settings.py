@@ -26,7 +26,10 @@ class Settings(BaseSettings):
     allowed_hosts: list[str] = []
     data_dir: Path = Field(default_factory=lambda: user_data_path("spark-forge"))
     course_dir: Path | None = None
+    database_url: SecretStr | None = None
+    database_password_file: Path | None = None
     workers: PositiveInt = 2
+    worker_timeout_seconds: PositiveInt = 20
     runs_per_minute: PositiveInt = 120
 
     engine_address: str | None = None

@@ -6,6 +6,10 @@ from app.grading.grader import open_grader
 from app.grading.program import Program
 from app.resources import BUNDLE_ROOT
 from app.settings import Settings
+from tests.db.fixtures import database_address
+from tests.db.postgres import postgres, postgres_url
+
+__all__ = ["database_address", "postgres", "postgres_url"]
 
 settings.register_profile(
     "seeded",

@@ -52,12 +52,17 @@ def read_course(settings: "Settings") -> "Course":
 def open_data(settings: "Settings", stack: ExitStack) -> "Database":
     from sqlalchemy.exc import DatabaseError
 
-    from app.db.database import StorageError, open_database
+    from app.db.database import StorageError, database_url, open_database
 
     try:
-        return stack.enter_context(open_database(settings.data_dir))
+        url = database_url(settings)
+    except (OSError, ValueError) as error:
+        fail(f"Cannot use the database: {error}", 2)
+    try:
+        return stack.enter_context(open_database(settings.data_dir, url))
     except (OSError, StorageError, DatabaseError) as error:
-        fail(f"Cannot keep data in {settings.data_dir}: {getattr(error, 'orig', error)}")
+        place = url.set(drivername="postgresql", query={}) if url else settings.data_dir
+        fail(f"Cannot keep data in {place}: {getattr(error, 'orig', error)}")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Open and migrate the SQLite database."""
+"""Open and migrate the database: a SQLite file, or PostgreSQL."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -8,35 +8,81 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import URL, ColumnElement, Engine, Executable, create_engine, event, select
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Engine,
+    Executable,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import InstrumentedAttribute, Session, sessionmaker
 
 from app.db.tables import Base
+from app.settings import Settings
 
 Database = sessionmaker[Session]
 
 FILE_NAME = "spark-forge.sqlite3"
+
+_MIGRATION_LOCK = 0x5F0F6E  # any number, as long as every process uses the same
+# Without these, a machine that vanishes holds a connection for a quarter of an hour or more.
+_POSTGRES_DEFAULTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "tcp_user_timeout": "30000",
+}
 
 
 class StorageError(Exception):
     """The disk refused a write. The transaction was rolled back."""
 
 
+def database_url(settings: Settings) -> URL | None:
+    """PostgreSQL's, or None for SQLite. Raises ValueError or OSError, which quote no secret."""
+    if settings.database_url is None:
+        return None
+    expected = "SPARK_FORGE_DATABASE_URL must look like postgresql://user@host:5432/name."
+    try:
+        url = make_url(settings.database_url.get_secret_value().strip())
+    except (ArgumentError, ValueError):
+        raise ValueError(expected) from None
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise ValueError(expected)
+    if file := settings.database_password_file:
+        url = url.set(password=file.read_text(encoding="utf-8-sig").strip("\r\n"))
+    return url.set(drivername="postgresql+psycopg", query={**_POSTGRES_DEFAULTS, **url.query})
+
+
 @contextmanager
-def open_database(data_dir: Path) -> Iterator[Database]:
+def open_database(data_dir: Path, url: URL | None = None) -> Iterator[Database]:
+    """SQLite in `data_dir`, unless there is a `url`."""
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    engine = create_engine(
-        URL.create("sqlite", database=str(data_dir / FILE_NAME)), connect_args={"timeout": 20}
-    )
-    event.listen(engine, "connect", _configure_connection)
+    if url is None:
+        file = URL.create("sqlite", database=str(data_dir / FILE_NAME))
+        engine = create_engine(file, connect_args={"timeout": 20})
+        event.listen(engine, "connect", _configure_connection)
+    else:
+        engine = create_engine(url, pool_size=10, pool_pre_ping=True, hide_parameters=True)
     event.listen(engine, "handle_error", _name_storage_errors)
     try:
         _migrate(engine)
         yield sessionmaker(engine, expire_on_commit=False)
     finally:
         engine.dispose()
+
+
+def shared_url(database: Database) -> URL | None:
+    """Where other processes reach this database. None for SQLite."""
+    url: URL = database.kw["bind"].url
+    return None if url.get_backend_name() == "sqlite" else url
 
 
 def upsert(session: Session, table: type[Base], key: dict[str, Any], **values: Any) -> None:
@@ -75,8 +121,9 @@ def _configure_connection(connection: sqlite3.Connection, _record: object) -> No
 
 
 def _name_storage_errors(context: ExceptionContext) -> None:
-    name = getattr(context.original_exception, "sqlite_errorname", "")
-    if name == "SQLITE_FULL":
+    error = context.original_exception
+    name = getattr(error, "sqlite_errorname", "")
+    if name == "SQLITE_FULL" or getattr(error, "sqlstate", "") == "53100":
         raise StorageError("The server's disk is full.")
     if name.startswith("SQLITE_IOERR"):
         raise StorageError("The server could not write to its disk, which may be full.")
@@ -84,8 +131,12 @@ def _name_storage_errors(context: ExceptionContext) -> None:
 
 def _migrate(engine: Engine) -> None:
     with engine.begin() as connection:
-        # sqlite3 opens no transaction for DDL, and a kill would leave half a schema.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        # Processes that start together take turns, and the later ones find nothing to do.
+        if engine.dialect.name == "sqlite":
+            # sqlite3 opens no transaction for DDL, and a kill would leave half a schema.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", "app.db:migrations")
         command.upgrade(config, "head")

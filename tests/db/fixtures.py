@@ -10,10 +10,20 @@ from app.accounts import sign_ins
 from app.db.database import Database, open_database
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_address(request):
+    """What `open_database` takes as its URL. A test that uses this runs on both databases."""
+    return request.getfixturevalue("postgres_url") if request.param == "postgresql" else None
+
+
 @pytest.fixture
-def database(tmp_path) -> Iterator[Database]:
-    with open_database(tmp_path / "data") as opened:
+def database(tmp_path, database_address) -> Iterator[Database]:
+    with open_database(tmp_path / "data", database_address) as opened:
         yield opened
+
+
+only_sqlite = pytest.mark.parametrize("database_address", ["sqlite"], indirect=True)
+only_postgres = pytest.mark.parametrize("database_address", ["postgresql"], indirect=True)
 
 
 def new_guest(database: Database):

@@ -11,16 +11,22 @@ from app.db.database import StorageError, open_database
 from app.db.help_table import HelpTaken
 from app.db.tables import Base, SignIn, User
 from app.progress import drafts
-from tests.db.fixtures import full_disk, new_guest
+from tests.db.fixtures import full_disk, new_guest, only_sqlite
+
+
+def is_not_the_queue(name, kind, _parents):
+    return not (kind == "table" and name.startswith(("procrastinate_", "queue_")))
 
 
 def test_the_migrations_build_exactly_the_declared_tables(database):
     with database() as session:
-        context = MigrationContext.configure(session.connection())
+        options = {"include_name": is_not_the_queue}
+        context = MigrationContext.configure(session.connection(), opts=options)
         assert compare_metadata(context, Base.metadata) == []
     assert HelpTaken.metadata is Base.metadata
 
 
+@only_sqlite
 def test_commits_go_through_a_synced_write_ahead_log(database):
     with database() as session:
         assert session.scalar(text("PRAGMA journal_mode")) == "wal"
@@ -65,6 +71,7 @@ def test_times_come_back_in_utc(database):
         assert session.scalar(select(User.created_at)) == datetime(2030, 1, 1, 6, 30, tzinfo=UTC)
 
 
+@only_sqlite
 def test_a_full_disk_is_named_and_corrupts_nothing(database):
     guest = new_guest(database)
 
