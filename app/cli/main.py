@@ -2,12 +2,14 @@
 
 import typer
 
+from app.cli.backups import backup, restore
 from app.cli.bench import bench
 from app.cli.check import check
 from app.cli.demo import demo
 from app.cli.doctor import doctor
 from app.cli.engine import engine
 from app.cli.new import new
+from app.cli.owner_link import owner_link
 from app.cli.roster import roster
 from app.cli.scripts import grade, run
 from app.cli.serve import serve
@@ -21,5 +23,8 @@ cli = typer.Typer(
 )
 for command in (serve, run, grade, submit, check, demo, engine, doctor, bench):
     cli.command()(command)
+for command in (backup, restore):
+    cli.command()(command)
+cli.command("owner-link")(owner_link)
 cli.add_typer(new, name="new")
 cli.add_typer(roster, name="roster")

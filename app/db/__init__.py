@@ -8,6 +8,7 @@ from app.db import (
     grade_tables,
     help_table,
     lms_tables,
+    operations_tables,
     progress_tables,
 )
 
@@ -18,5 +19,6 @@ __all__ = [
     "grade_tables",
     "help_table",
     "lms_tables",
+    "operations_tables",
     "progress_tables",
 ]

@@ -8,9 +8,12 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import (
     URL,
     ColumnElement,
+    Connection,
     Engine,
     Executable,
     create_engine,
@@ -24,6 +27,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import InstrumentedAttribute, Session, sessionmaker
 
+from app.db.snapshots import copy_database, place_to_keep, written_whole
 from app.db.tables import Base
 from app.settings import Settings
 
@@ -42,7 +46,11 @@ _POSTGRES_DEFAULTS = {
 
 
 class StorageError(Exception):
-    """The disk refused a write. The transaction was rolled back."""
+    """The data could not be written, and the transaction was rolled back."""
+
+
+class NewerSchema(StorageError):
+    """A later version of Spark Forge has migrated this database."""
 
 
 def database_url(settings: Settings) -> URL | None:
@@ -64,6 +72,14 @@ def database_url(settings: Settings) -> URL | None:
 @contextmanager
 def open_database(data_dir: Path, url: URL | None = None) -> Iterator[Database]:
     """SQLite in `data_dir`, unless there is a `url`."""
+    with open_engine(data_dir, url) as engine:
+        migrate(engine, back_up_in=None if url else data_dir)
+        yield sessionmaker(engine, expire_on_commit=False)
+
+
+@contextmanager
+def open_engine(data_dir: Path, url: URL | None = None) -> Iterator[Engine]:
+    """The database as it is, with no migration."""
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     if url is None:
         file = URL.create("sqlite", database=str(data_dir / FILE_NAME))
@@ -73,8 +89,7 @@ def open_database(data_dir: Path, url: URL | None = None) -> Iterator[Database]:
         engine = create_engine(url, pool_size=10, pool_pre_ping=True, hide_parameters=True)
     event.listen(engine, "handle_error", _name_storage_errors)
     try:
-        _migrate(engine)
-        yield sessionmaker(engine, expire_on_commit=False)
+        yield engine
     finally:
         engine.dispose()
 
@@ -129,7 +144,13 @@ def _name_storage_errors(context: ExceptionContext) -> None:
         raise StorageError("The server could not write to its disk, which may be full.")
 
 
-def _migrate(engine: Engine) -> None:
+def schema_of(connection: Connection) -> str | None:
+    """The last migration that was run."""
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def migrate(engine: Engine, to: str = "head", *, back_up_in: Path | None = None) -> None:
+    """`back_up_in` is the data folder of a SQLite database that is to be copied first."""
     with engine.begin() as connection:
         # Processes that start together take turns, and the later ones find nothing to do.
         if engine.dialect.name == "sqlite":
@@ -139,4 +160,11 @@ def _migrate(engine: Engine) -> None:
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", "app.db:migrations")
-        command.upgrade(config, "head")
+        known = [each.revision for each in ScriptDirectory.from_config(config).walk_revisions()]
+        schema = schema_of(connection)
+        if schema and schema not in known:
+            raise NewerSchema(f"A newer Spark Forge wrote this data (schema {schema}). Upgrade.")
+        if back_up_in and schema in known[1:]:
+            with written_whole(place_to_keep(back_up_in, f"schema-{schema}")) as copy:
+                copy_database(back_up_in / FILE_NAME, copy)
+        command.upgrade(config, to)
