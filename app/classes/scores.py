@@ -83,7 +83,8 @@ def refresh(
             .where(_only(Score.enrolment_id, enrolment_id))
         )
     }
-    added, changed = [], []
+    added: list[dict[str, Any]] = []
+    changed: list[dict[str, Any]] = []
     for seat_id, result in results.items():
         row = {"assignment_id": assignment.id, "enrolment_id": seat_id, **_columns(result)}
         if (old := stored.get(seat_id)) is None:
@@ -94,7 +95,7 @@ def refresh(
     for statement, rows in ((insert(Score), added), (update(Score), changed)):
         if rows:
             session.execute(statement, rows)
-    queue_scores(session, assignment.id, [row["enrolment_id"] for row in (*added, *changed)])
+    queue_scores(session, assignment.id, [row["enrolment_id"] for row in added + changed])
     return results
 
 

@@ -1,13 +1,14 @@
 """`spark-forge roster import`: enrol the learners that a file lists."""
 
 import json
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from app.cli.startup import fail, read_settings
+from app.cli.startup import fail, open_data, read_settings
 
 if TYPE_CHECKING:
     from app.lms.files.mapping import Choices
@@ -63,14 +64,11 @@ def _into_class(
 
     from app.accounts.refusals import Refused
     from app.classes.members import find_member
-    from app.db.database import open_database
     from app.db.tables import User
     from app.lms.importing import import_roster, plan_import
 
-    folder = read_settings(data_dir=data_dir).data_dir
-    if not folder.is_dir():
-        fail(f"{folder} is not a data folder. Name yours with --data-dir.", 2)
-    with open_database(folder) as database, database.begin() as session:
+    settings = read_settings(data_dir=data_dir)
+    with ExitStack() as stack, open_data(settings, stack).begin() as session:
         # Whoever can open the database is its owner, even before there is such an account.
         owner = session.scalar(select(User).filter_by(role="owner")) or User(role="owner")
         try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy.orm import Session
 
-from app.classes import history, scores
+from app.classes import history
 from app.classes.members import Member
 from app.db.class_tables import Enrolment
 from app.lms.files.roster import Listed, Person, Roster, Skipped
@@ -74,7 +74,6 @@ def plan_import(session: Session, class_id: int, roster: Roster) -> Plan:
 
 def import_roster(session: Session, member: Member, roster: Roster) -> Plan:
     class_id = member.classroom.id
-    scores.lock_seats(session, class_id)
     lock_roster(session, class_id)
     plan = plan_import(session, class_id, roster)
     for each in plan.changed:  # first, since one may take over what another gives up

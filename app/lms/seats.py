@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from app.classes import scores
 from app.db.class_tables import Classroom, Enrolment
 from app.db.database import lock
 from app.db.lms_tables import SeatAlias
@@ -33,6 +34,7 @@ def seats_of(session: Session, class_id: int, *where: ColumnElement[bool]) -> li
 
 def lock_roster(session: Session, class_id: int) -> None:
     """Two imports at once would each add the same people."""
+    scores.lock_seats(session, class_id)  # first, as everywhere, or two could deadlock
     lock(session, Classroom.id, Classroom.id == class_id)
 
 

@@ -37,6 +37,7 @@ def strict_page(browser, tmp_path):
 
 
 def open_link(page, school, link, extra=""):
+    """Use keys in the frame: Chromium may drop a click on one that has only just loaded."""
     source = urlencode({"src": school.campus.login_url(link) + extra})
     page.goto(f"{school.campus.url}/course?{source}")
     return page.frame_locator("iframe")
@@ -47,24 +48,25 @@ def test_picking_and_handing_in_work_in_a_frame_without_third_party_cookies(stri
     school.launch(TEACHER)
     school.assign(EXERCISE)
     frame = open_link(page, school, replace(TEACHER, picking=True))
-    frame.get_by_label("Joins 10 points").check()
+    frame.get_by_label("Joins 10 points").press("Space")
     probe = "document.cookie = 'probe=1; SameSite=None; Secure'; document.cookie"
     assert page.frame("tool").evaluate(probe) == ""  # they really are blocked
-    frame.get_by_role("button", name="Add to Sample Campus").click()
+    frame.get_by_role("button", name="Add to Sample Campus").press("Enter")
     expect(frame.locator("body")).to_have_text("Picked 1")
 
     frame = open_link(page, school, Visit(custom=school.campus.picked[0]["custom"], line_item=1))
-    frame.get_by_role("link", name="Sample item").first.click()
+    frame.get_by_role("link", name="Sample item").first.press("Enter")
     panel = frame.locator("[data-widget=exercise][data-mounted]")
     write(panel, RIGHT_ANSWER)
     press(panel, "Run")
     label(panel, *RIGHT_KINDS)
     press(panel, "Submit")
 
+    assert school.campus.scored.wait(60)
+
     frame = open_link(page, school, TEACHER)
-    frame.get_by_role("link", name="Platform").click()
-    frame.get_by_role("link", name="Joins").click()
-    frame.get_by_role("button", name="Retry").click()
+    frame.get_by_role("link", name="Platform").press("Enter")
+    frame.get_by_role("link", name="Joins").press("Enter")
     expect(frame.get_by_role("row", name="Sam Sample")).to_contain_text("Sent")
     assert school.campus.grades == {(1, "sam"): 10}
 

@@ -80,6 +80,7 @@ class Campus(LTI1P3PlatformConfAbstract):
         self.visits, self.picked, self.members, self.line_items = [], [], [], []
         self.scores = defaultdict(list)  # by line item and user
         self.grades = {}
+        self.scored = threading.Event()
         self.before_service = lambda: None  # may give an answer in the service's place
 
     def get_registration_by_params(self, **_):
@@ -163,6 +164,7 @@ class _Grades(AssignmentsGradesService):
             campus.grades.pop(key, None)
         elif not (keeps and key in campus.grades):
             campus.grades[key] = score["scoreGiven"]
+        campus.scored.set()
         return UpdateScoreStatus.SUCCESS
 
     def get_results(self, item, user_id, **_):

@@ -13,9 +13,10 @@ from app.classes import assignments, catalogue
 from app.classes.members import find_member
 from app.content.checks import Check
 from app.db.class_tables import Enrolment
+from app.db.lms_tables import Platform
 from app.db.tables import User, now
-from app.lms import signatures
-from app.lms.lti import delivery, services
+from app.lms import handshakes, signatures
+from app.lms.lti import delivery, platforms, services
 from app.web.middleware import COOKIE
 from tests.lms.campus import ROLE, Campus, Visit, running_campus
 from tests.web.running_site import Site
@@ -31,6 +32,16 @@ def hidden_fields(response):
 def owner_token(site):
     link = site.services.owner_link
     return link.redeem(link.secret, Browser(new_token()))
+
+
+def a_platform_and_a_pick(session, user):
+    """Records for the addresses that name them. Nothing calls this platform."""
+    url = "https://lms.invalid"
+    given = dict.fromkeys(platforms.Registration.model_fields, url)
+    platforms.save(session, platform := Platform(), platforms.Registration(**given))
+    pick = {"class_id": None, "deployment_id": "1", "picking": {"deep_link_return_url": url}}
+    ticket = handshakes.leave(session, "pick", user_id=user.id, platform_id=platform.id, **pick)
+    return {"platform_id": platform.id, "ticket": ticket}
 
 
 @dataclass

@@ -13,6 +13,7 @@ from app.cli.main import cli
 from app.db.class_tables import Enrolment
 from app.db.tables import User
 from app.lms.importing import import_roster, plan_import
+from tests.db.fixtures import only_sqlite
 from tests.lms.test_roster_files import read
 
 HEADER = "Name,Email,Student ID,Section\n"
@@ -80,6 +81,7 @@ def test_importing_any_file_twice_changes_nothing(database, member):
     holds()
 
 
+@only_sqlite
 def test_the_command_imports_into_a_class(database, member, tmp_path):
     (file := tmp_path / "list.csv").write_text(HEADER + "Al,al@example.edu,007,A\n")
     command = ["roster", "import", str(file), "--data-dir", str(tmp_path / "data"), "--json"]

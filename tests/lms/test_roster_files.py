@@ -85,6 +85,10 @@ FILES = {
         "N° étudiant;Nom Prénom;Courriel\n0071;MÜLLER Ana;ana@example.edu\n",
         ("Ana MÜLLER", "ana@example.edu", "0071"),
     ),
+    "roles under another heading": (
+        "Identifiant;Nom;Prénom;Statut;Type\n0071;Müller;Ana;Étudiante;Externe\n9;Roe;Pat;Enseignant;Interne\n",
+        ANA_WITHOUT_EMAIL,
+    ),
     "two family names": (
         "Nombre,Primer apellido,Segundo apellido\nAna,Ruiz,Sanz\n",
         ("Ana Ruiz Sanz", None, None),

@@ -59,7 +59,8 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
         "primary email, uni-mail, hochschul-e-mail, courriel institutionnel",
     ),
     "student_id": (
-        "student id, student number, student no, student nr, student num, student id number, sid,"
+        "student id, stud id, stud no, stud nr, student number,"
+        "student no, student nr, student num, student id number, sid,"
         "sis user id, sis id, org defined id, learner id, matriculation number, matric no,"
         "matric number, registration number, reg no, roll number, roll no, enrolment number,"
         "enrollment number, university id, campus id, banner id, emplid, uin, matrikelnummer,"
@@ -93,6 +94,7 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
     "role": (
         "role, roles, course role, user role, role name, enrollment type, user type, rolle,"
         "rollen, rol, ruolo, ruoli, papel, função",
+        "type, status, statut, function, fonction, funktion, position, typ",
     ),
 }
 _OF_THE_STUDENT = re.compile(

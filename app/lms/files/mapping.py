@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from app.lms.files.cells import address_in, identifier
 from app.lms.files.headings import FIELD_LABELS, SOMEONE_ELSE, Field, key, meaning, words
+from app.lms.files.non_learners import is_staff
 from app.lms.files.sheets import UnusableFile
 from app.lms.files.table import Table
 
@@ -67,6 +68,10 @@ def _candidates(table: Table) -> dict[Field, list[tuple[int, int]]]:
             continue  # Canvas's own number, which no other system knows
         if meant == ("email", 2) and not _holds_addresses(table, place):
             continue  # such as "Email sent"
+        if meant == ("role", 1) and None in map(is_staff, _sample(table, place)):
+            continue  # such as a "Status" of "Active"
+        if key(heading) == "identifiant" and all(map(str.isdigit, _sample(table, place))):
+            meant = "student_id", 2  # in French, either a login or a number
         found[meant[0]].append((meant[1], place))
     return found
 

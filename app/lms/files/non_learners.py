@@ -51,16 +51,17 @@ def label_reason(name_cells: list[str], other_cells: list[str], *, identified: b
         return None
     if label in POINTS_LABELS:
         return "the points possible"
-    return "dates or totals" if label in _OTHER_LABELS else None
+    return "a heading or a total" if label in _OTHER_LABELS else None
 
 
 def is_label(cell: str) -> bool:
     return key(cell) in POINTS_LABELS or key(cell) in _OTHER_LABELS
 
 
-def is_note(name: str) -> bool:
+def is_note(name: str, *, others_have_ids: bool) -> bool:
     """For a row with nothing but a name, such as "Printed 2026-09-01" or "12 students"."""
-    return re.search(r"^[#*(]|[:=\d]", name) is not None or not any(map(str.isalpha, name))
+    signs = r"^[#*(]|[:=\d]" if others_have_ids else r"^[#*(\d]|[:=]|\d{4}"
+    return re.search(signs, name) is not None or not any(map(str.isalpha, name))
 
 
 def is_test_account(name: str, username: str, *, has_id: bool) -> bool:

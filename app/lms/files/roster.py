@@ -137,9 +137,10 @@ def _check_is_a_person(
         and non_learners.is_label(first)
         and not any(map(str.isalpha, "".join(names)))
     ):
-        raise _LeftOut("dates or totals")
+        raise _LeftOut("a heading or a total")
+    has_ids = any(each in roster.places for each in IDENTIFIERS)
     alone = sum(bool(cells.tidy(cell)) for cell in row) == 1
-    if names and not identified and non_learners.is_note(" ".join(names)):
+    if names and not identified and non_learners.is_note(" ".join(names), others_have_ids=has_ids):
         raise _LeftOut("a note")
     if not names and alone and len(header) > 1 and (" " in first or not identified):
         raise _LeftOut("a note")

@@ -2,10 +2,10 @@
 
 import secrets
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import httpx
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy.orm import Session
 
 from app.accounts.refusals import Forbidden, Refused
@@ -14,17 +14,19 @@ from app.db.database import Database
 from app.db.lms_tables import Platform
 from app.lms import handshakes, signatures
 from app.lms.lti import platforms
-from app.lms.lti.messages import Launch
+from app.lms.lti.messages import Id, Launch
+
+_Hint = Annotated[str, Field(max_length=8000)]
 
 
 class Login(BaseModel):
     """The platform's first request. Anyone can send one, so it proves nothing."""
 
-    iss: str
-    login_hint: str
-    client_id: str | None = None
-    lti_message_hint: str | None = None
-    lti_storage_target: str | None = None
+    iss: Id
+    login_hint: _Hint
+    client_id: _Hint | None = None
+    lti_message_hint: _Hint | None = None
+    lti_storage_target: _Hint | None = None
 
 
 @dataclass(frozen=True, slots=True)

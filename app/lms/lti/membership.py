@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.accounts.refusals import Refused
 from app.accounts.sign_ins import digest
-from app.classes import history, scores
+from app.classes import history
 from app.classes.members import Member
 from app.db.class_tables import Enrolment
 from app.db.database import Database
@@ -48,7 +48,6 @@ def sync(database: Database, member: Member, link: CourseLink) -> Counter[str]:
     """Counts who was added, changed and dropped. Whoever is dropped keeps their work."""
     people = _listed(database, link)  # every page or nothing, since absence means a drop
     with database.begin() as session:
-        scores.lock_seats(session, link.class_id)
         lock_roster(session, link.class_id)
         seats = seats_of(session, link.class_id)
         # Someone who joined with a password links the two at their first launch, by giving it.
