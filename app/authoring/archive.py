@@ -2,8 +2,10 @@
 
 import io
 import stat
+import time
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from app.authoring import course_files
@@ -13,15 +15,17 @@ from app.content.rows.records import MOST_UNPACKED_MB
 MOST_FILES = 10_000
 
 
-def pack(root: Path) -> bytes:
+def pack(files: Iterable[tuple[str, bytes]]) -> bytes:
     sink = io.BytesIO()
-    with zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in course_files.stamps_of(root):
-            archive.write(root / name, name)
+    with zipfile.ZipFile(sink, "w") as archive:
+        for name, content in files:
+            member = zipfile.ZipInfo(name, time.localtime()[:6])
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return sink.getvalue()
 
 
-def unpack(file: Path, folder: Path) -> None:
+def unpack(file: Path) -> Iterator[tuple[str, bytes]]:
     """The course may be inside one folder. What is no part of a course is left out."""
     try:
         with zipfile.ZipFile(file) as archive:
@@ -31,7 +35,7 @@ def unpack(file: Path, folder: Path) -> None:
             for member in members:
                 name = member.filename.removeprefix(prefix)
                 if member.filename.startswith(prefix) and course_files.is_course_file(name):
-                    course_files.write(folder, name, archive.read(member))
+                    yield name, archive.read(member)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
         raise NotPossible(f"This is not a zip file that can be read: {error}.") from error
 

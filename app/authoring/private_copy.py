@@ -11,18 +11,18 @@ from app.authoring.refusal import NotPossible
 
 def copy_privately(draft: Draft, exercise_id: str) -> str:
     """Into the draft. Gives the copy's place there."""
-    source = f"exercises/{exercise_id}"
-    with draft.lock:
-        if exercise_id not in draft.read().course.exercises:
-            raise NotPossible("In your draft this exercise is missing or broken. Put that right.")
-        places = (f"{source}-private-{number}" for number in count(1))
-        target = next(place for place in places if not draft.files_at(place))
-        files = {
-            target + name.removeprefix(source): (draft.root / name).read_bytes()
-            for name in draft.files_at(source)
-        }
-        settings = tomllib.loads(files[f"{target}/exercise.toml"].decode("utf-8-sig"))
-        settings |= {"title": f"{settings['title']} (private)", "open": False, "private": True}
-        files[f"{target}/exercise.toml"] = tomli_w.dumps(settings, multiline_strings=True).encode()
-        draft.write(files)
+    source, files = f"exercises/{exercise_id}", draft.files()
+    if exercise_id not in draft.read().course.exercises:
+        raise NotPossible("In your draft this exercise is missing or broken. Put that right.")
+    places = (f"{source}-private-{number}" for number in count(1))
+    target = next(place for place in places if not draft.files_at(place))
+    copies = {
+        target + name.removeprefix(source): digest
+        for name, digest in files.items()
+        if name.startswith(f"{source}/")
+    }
+    name = f"{target}/exercise.toml"
+    settings = tomllib.loads(draft.content(copies[name]).decode("utf-8-sig"))
+    settings |= {"title": f"{settings['title']} (private)", "open": False, "private": True}
+    draft.add({name: tomli_w.dumps(settings, multiline_strings=True)}, copies)
     return target

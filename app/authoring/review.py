@@ -1,24 +1,28 @@
 """Checks the draft in the background, and publishes it only if nothing is wrong."""
 
 import logging
+import tempfile
 import threading
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
 from app.authoring.check.course import Part, prove, select
 from app.authoring.check.findings import Findings
 from app.authoring.check.outputs import update_outputs
-from app.authoring.course_files import Stamps, stamps_of
 from app.authoring.draft import Draft
 from app.authoring.live import LiveCourse
-from app.authoring.refusal import NotPossible
-from app.content.models import Exercise
+from app.authoring.refusal import DraftChanged, NotPossible
+from app.authoring.review_log import Progress, ReviewLog
+from app.content.models import Course, Exercise
+from app.db.course_tables import Manifest
 from app.grading.grader import Grader
 from app.limits import Cancelled, PlatformFault
 
 log = logging.getLogger(__name__)
+
+_REPORT_EVERY_SECONDS = 0.5
 
 
 class ReviewRequest(BaseModel):
@@ -30,107 +34,115 @@ class ReviewRequest(BaseModel):
     publish: bool = False
 
 
-@dataclass(slots=True)
-class Review:
-    done: int = 0
-    total: int = 0
-    findings: Findings | None = None
-    published: bool = False
-    failure: str | None = None
-    finished: threading.Event = field(default_factory=threading.Event)
-    cancel: threading.Event = field(default_factory=threading.Event)
-
-    def advance(self, done: int, total: int) -> None:
-        self.done, self.total = done, total
-
-
 class Reviewer:
-    """One review at a time, since learners share this Spark."""
+    """One review at a time among all processes, since learners share this Spark."""
 
     def __init__(self, draft: Draft, live: LiveCourse, grader: Grader) -> None:
         self._draft = draft
         self._live = live
         self._grader = grader
         self._proved: set[Hashable] = set()
-        self.latest: Review | None = None
+        self._running: tuple[threading.Thread, threading.Event] | None = None
+        self.log = ReviewLog(live.record.database, live.record.id)
 
-    def start(self, request: ReviewRequest) -> Review:
-        with self._draft.lock:
-            if self.latest and not self.latest.finished.is_set():
-                raise NotPossible("A check is already running.")
-            review = self.latest = Review()
-        threading.Thread(target=self._run, args=(request, review), name="review").start()
-        return review
+    def start(self, request: ReviewRequest) -> None:
+        run, cancel = self.log.begin(), threading.Event()
+        thread = threading.Thread(target=self._oversee, args=(run, request, cancel), name="review")
+        thread.start()
+        self._running = thread, cancel
 
-    def stop(self) -> None:
-        if review := self.latest:
-            review.cancel.set()
-            review.finished.wait()
+    def close(self) -> None:
+        if self._running:
+            thread, cancel = self._running
+            cancel.set()
+            thread.join()
 
-    def _run(self, request: ReviewRequest, review: Review) -> None:
+    def _oversee(self, run: str, request: ReviewRequest, cancel: threading.Event) -> None:
+        progress = Progress()
+        work = threading.Thread(target=self._run, args=(request, progress, cancel))
+        work.start()
+        while not progress.finished:
+            work.join(_REPORT_EVERY_SECONDS)
+            progress.finished = not work.is_alive()
+            try:
+                if not self.log.report(run, progress):
+                    cancel.set()
+            except Exception:
+                log.exception("A check's progress could not be stored.")
+                cancel.set()
+
+    def _run(self, request: ReviewRequest, progress: Progress, cancel: threading.Event) -> None:
         try:
-            self._review(request, review)
+            progress.findings = self._review(request, progress, cancel).as_json()
         except Cancelled:
-            review.failure = "The check was cancelled."
+            progress.failure = "The check was cancelled."
         except (NotPossible, PlatformFault, OSError) as error:
-            review.failure = str(error)
+            progress.failure = str(error)
         except Exception:
             log.exception("A check failed through our fault.")
-            review.failure = "Something went wrong on our side. The server's log says what."
-        finally:
-            review.finished.set()
+            progress.failure = "Something went wrong on our side. The server's log says what."
 
-    def _review(self, request: ReviewRequest, review: Review) -> None:
-        draft = self._draft
-        with draft.lock:
-            reading = draft.read()
-            stamps, changes = stamps_of(draft.root), draft.changes()
+    def _review(
+        self, request: ReviewRequest, progress: Progress, cancel: threading.Event
+    ) -> Findings:
+        def advance(done: int, total: int) -> None:
+            progress.done, progress.total = done, total
+
+        version, reading = self._draft.read_with_version()
+        row = self._live.record.read()
+        if row.draft_version != version:
+            raise DraftChanged
         selection = select(reading, () if request.publish else request.only)
         if selection.problems:
-            review.findings = Findings(problems=list(selection.problems))
-            return
-        parts = selection.parts
+            return Findings(problems=list(selection.problems))
+        parts, shared = selection.parts, _shared(row.draft)
         if request.publish:
-            shared_changed = any(map(_is_shared, changes))
+            live, shared_changed = self._live.courses.live(), shared != _shared(row.base)
             parts = tuple(
                 part
                 for part in parts
-                if _identity(part, stamps) not in self._proved
-                and not self._is_live(part, shared_changed)
+                if _identity(part, shared) not in self._proved
+                and not _is_live(part, live, shared_changed)
             )
-        found = review.findings = prove(
+        found = prove(
             Grader(reading.course, self._grader.runner),
             reading.course,
-            draft.root,
+            self._draft.root,
             parts,
             mutants=request.mutants,
-            progress=review.advance,
-            cancel=review.cancel,
+            progress=advance,
+            cancel=cancel,
         )
         if found.ok:
-            self._proved.update(_identity(part, stamps) for part in parts)
+            self._proved.update(_identity(part, shared) for part in parts)
         if request.publish and found.ok:
-            draft.publish(stamps)
-            review.published = True
+            self._live.source.publish(version)
+            progress.published = True
         elif request.update and not request.publish:
-            with draft.lock:
-                if stamps_of(draft.root) != stamps:
-                    raise NotPossible("The draft changed while it was being checked. Try again.")
-                update_outputs(draft.root, found)
+            self._draft.amend(self._with_true_outputs(row.draft, found), version)
+        return found
 
-    def _is_live(self, part: Part, shared_changed: bool) -> bool:
-        course = self._live.course
-        if isinstance(part, Exercise):
-            return part.id in course.exercises and course.exercises[part.id].version == part.version
-        return not shared_changed and part in course.parts
-
-
-def _is_shared(name: str) -> bool:
-    """Whether a lesson's code might read this file."""
-    return not name.startswith(("lessons/", "exercises/", "reference/"))
+    def _with_true_outputs(self, files: Manifest, found: Findings) -> dict[str, bytes]:
+        with tempfile.TemporaryDirectory() as scratch:
+            paths = {stale.file: Path(scratch, stale.file) for stale in found.stale.values()}
+            for name, path in paths.items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(self._draft.content(files[name]))
+            update_outputs(Path(scratch), found)
+            return {name: path.read_bytes() for name, path in paths.items()}
 
 
-def _identity(part: Part, stamps: Stamps) -> Hashable:
+def _is_live(part: Part, live: Course, shared_changed: bool) -> bool:
     if isinstance(part, Exercise):
-        return part.id, part.version
-    return part, frozenset(item for item in stamps.items() if _is_shared(item[0]))
+        return part.id in live.exercises and live.exercises[part.id].version == part.version
+    return not shared_changed and part in live.parts
+
+
+def _shared(files: Manifest) -> Hashable:
+    """Those that a lesson's code might read."""
+    own = ("lessons/", "exercises/", "reference/")
+    return frozenset(item for item in files.items() if not item[0].startswith(own))
+
+
+def _identity(part: Part, shared: Hashable) -> Hashable:
+    return (part.id, part.version) if isinstance(part, Exercise) else (part, shared)

@@ -12,7 +12,7 @@ from app.authoring.cases import Files, dataset_files, propose, toml_text
 from app.authoring.inference import Inferred, column_name, infer
 from app.authoring.refusal import NotPossible
 from app.content.datasets import can_name_a_table
-from app.content.markdown import LESSON_FILE
+from app.content.markdown import ENTRY_FILE, LESSON_FILE
 from app.content.models import ExerciseKind
 from app.content.problems import CourseError
 from app.content.schemas import ID_PATTERN, RowsSpec
@@ -46,6 +46,12 @@ def lesson_files(root: Path, lesson_id: str) -> Files:
     number = 1 + max((int(name["number"]) for name in taken), default=0)
     text = _fill("lesson.md", title=_title(lesson_id), exercise=None)
     return {f"lessons/{number:02}-{lesson_id}.md": text}
+
+
+def entry_files(name: str) -> Files:
+    if not ENTRY_FILE.fullmatch(f"{name}.md") or len(name) > _LONGEST_ID:
+        raise NotPossible("Name an entry with letters, digits, `-` and `_`, such as withColumn.")
+    return {f"reference/{name}.md": _fill("entry.md", name=name)}
 
 
 def exercise_files(
@@ -88,20 +94,16 @@ def table_name(file_name: str) -> str:
 
 
 def write_new(root: Path, files: Files) -> None:
-    refuse_to_overwrite(root, files)
+    for name in files:
+        if (root / name).exists():
+            raise NotPossible(f"`{name}` already exists. Choose another name.")
     for name, content in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def refuse_to_overwrite(root: Path, files: Files) -> None:
-    for name in files:
-        if (root / name).exists():
-            raise NotPossible(f"`{name}` already exists. Choose another name.")
-
-
-def _fill(name: str, **context: object) -> str:
-    return _templates.get_template(f"{name}.jinja").render(context)
+def _fill(file: str, **context: object) -> str:
+    return _templates.get_template(f"{file}.jinja").render(context)
 
 
 def _check_id(name: str) -> None:

@@ -1,16 +1,14 @@
 """All that the authoring pages work with."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from app.authoring.draft import Draft
-from app.authoring.live import LiveCourse, publishing_folder, served_folder
+from app.authoring.live import LiveCourse
 from app.authoring.review import Reviewer
 from app.authoring.uploads import Uploads
-from app.content.loader import CourseLoader
 from app.grading.grader import Grader
-from app.jobs.dispatcher import Dispatcher
 from app.settings import Settings
 
 
@@ -23,16 +21,7 @@ class Studio:
 
 
 @contextmanager
-def open_studio(
-    settings: Settings, grader: Grader, dispatcher: Dispatcher, loader: CourseLoader | None
-) -> Iterator[Studio]:
-    """`loader` is the one that read the course, and so need not read it all again."""
-    loader = loader or CourseLoader(served_folder(settings))
-    live = LiveCourse(loader, dispatcher.course, dispatcher.use)
-    draft = Draft(settings.data_dir, live, publishing_folder(settings))
-    reviewer = Reviewer(draft, live, grader)
-    with live.following():
-        try:
-            yield Studio(live, draft, reviewer, Uploads(draft.home / "upload"))
-        finally:
-            reviewer.stop()
+def open_studio(settings: Settings, live: LiveCourse, grader: Grader) -> Iterator[Studio]:
+    draft = Draft(live)
+    with closing(Reviewer(draft, live, grader)) as reviewer:
+        yield Studio(live, draft, reviewer, Uploads(live.record.database, settings.data_dir))

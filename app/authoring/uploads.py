@@ -1,13 +1,18 @@
 """A data file on its way into the draft. It is kept until its schema has been confirmed."""
 
-import shutil
+import tempfile
 import threading
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
+from sqlalchemy import delete
 
 from app.authoring.inference import Inferred, infer, reading_options
 from app.authoring.refusal import NotPossible
+from app.courses import contents
+from app.db.course_tables import Upload
+from app.db.database import Database, upsert
+from app.db.tables import User
 
 MOST_UPLOAD_MB = 100
 
@@ -24,36 +29,43 @@ class DataChoice(BaseModel):
 
 
 class Uploads:
-    """Holds only the latest, so that abandoned ones do not fill the disk."""
+    """Holds only each author's latest, so that abandoned ones do not fill the database."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, database: Database, scratch: Path) -> None:
+        self._database = database
+        self._scratch = scratch
         self._lock = threading.Lock()
         self._read: tuple[str, Inferred] | None = None
 
-    def make_room(self, name: str) -> Path:
-        path = self._path(name)
-        self.clear()
-        self._folder.mkdir(parents=True)
-        return path
-
-    def clear(self) -> None:
-        with self._lock:
-            self._read = None
-            shutil.rmtree(self._folder, ignore_errors=True)
-
-    def read(self, choice: DataChoice) -> Inferred:
-        """Confirming what was just shown does not convert the file again."""
-        key, path = choice.model_dump_json(exclude={"table"}), self._path(choice.file)
-        with self._lock:
-            if not path.is_file():
-                raise NotPossible("That upload is gone. Choose the file again.")
-            if self._read is None or self._read[0] != key:
-                self._read = key, infer(path, reading_options(**choice.options), choice.types)
-            return self._read[1]
-
-    def _path(self, name: str) -> Path:
+    def keep(self, user: User, name: str, file: Path) -> None:
         plain = name.isprintable() and not name.startswith(".") and "/" not in name
         if not plain or not 0 < len(name.encode()) <= 200:
             raise NotPossible("Give the file a shorter, plainer name.")
-        return self._folder / name
+        [digest] = contents.store(self._database, [file.read_bytes()])
+        with self._database.begin() as session:
+            upsert(session, Upload, {"user_id": user.id}, name=name, digest=digest)
+
+    def clear(self, user: User) -> None:
+        contents.forget_unused(self._database)
+        with self._database.begin() as session:
+            session.execute(delete(Upload).filter_by(user_id=user.id))
+        with self._lock:
+            self._read = None
+
+    def read(self, user: User, choice: DataChoice) -> Inferred:
+        """Confirming what was just shown does not convert the file again."""
+        with self._database() as session:
+            upload = session.get(Upload, user.id)
+        if upload is None or upload.name != choice.file:
+            raise NotPossible("That upload is gone. Choose the file again.")
+        key = upload.digest + choice.model_dump_json(exclude={"table"})
+        with self._lock:
+            if self._read is None or self._read[0] != key:
+                self._read = key, self._infer(upload, choice)
+            return self._read[1]
+
+    def _infer(self, upload: Upload, choice: DataChoice) -> Inferred:
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            path = Path(folder, upload.name)
+            path.write_bytes(contents.read(self._database, upload.digest))
+            return infer(path, reading_options(**choice.options), choice.types)

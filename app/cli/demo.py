@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.startup import open_data, read_course, read_settings, started_grader
+from app.cli.startup import fail, open_data, read_settings, started_grader
 
 
 def demo(
@@ -15,13 +15,17 @@ def demo(
     learners: Annotated[int, typer.Option(min=3, max=99, help="How many to invent.")] = 12,
 ) -> None:
     """Fill a sample class with invented learners, whose answers are really graded."""
-    from app.authoring.live import served_folder
+    from app.authoring.live import open_live_course
+    from app.content.problems import CourseError
     from app.demo import fill_sample_class
 
     settings = read_settings(data_dir=data_dir)
-    course = read_course(settings.model_copy(update={"course_dir": served_folder(settings)}))
     with ExitStack() as stack:
         database = open_data(settings, stack)
+        try:
+            course = stack.enter_context(open_live_course(settings, database)).courses.live()
+        except CourseError as error:
+            fail(str(error))
         typer.echo("Starting Spark")
         grader = stack.enter_context(started_grader(settings, course))
         fill_sample_class(database, course, grader, learners, typer.echo)

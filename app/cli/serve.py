@@ -1,9 +1,9 @@
 """`spark-forge serve`: the web app, with Spark behind it."""
 
 import errno
-import logging
 import signal
 import socket
+import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
@@ -63,42 +63,43 @@ def _listen(settings: "Settings") -> socket.socket:
 
 
 def _start(settings: "Settings", stack: ExitStack) -> "Services":
-    from app.authoring.live import served_folder
+    from app.authoring.live import open_live_course
     from app.confinement import ConfinementUnavailable
-    from app.content.loader import CourseLoader
     from app.content.problems import CourseError
     from app.grading.grader import open_grader
+    from app.logs import start_logging
     from app.web.application import STATIC_DIR, open_services
 
     if not (STATIC_DIR / "app.js").is_file():
         fail("The front end has not been built. Run `make setup`.")
-    _log_to_terminal()
-    loader = CourseLoader(served_folder(settings))
+    start_logging(settings)
+    database = open_data(settings, stack)
     try:
-        course = loader.read().whole()
+        live = stack.enter_context(open_live_course(settings, database))
     except CourseError as error:
         fail(str(error))
-    database = open_data(settings, stack)
+    course = live.courses.live()
     try:
         grader = stack.enter_context(open_grader(settings, course, warm_up=True))
     except ConfinementUnavailable as error:
         fail(str(error))
-    return stack.enter_context(open_services(settings, course, grader, database, loader))
-
-
-def _log_to_terminal() -> None:
-    logging.basicConfig(format="%(message)s")
-    for name in ("app.jobs", "app.authoring"):
-        logging.getLogger(name).setLevel(logging.INFO)
+    return stack.enter_context(open_services(settings, course, grader, database, live))
 
 
 def _announce(services: "Services", listener: socket.socket) -> None:
-    from app.accounts.access import guests_may_practise
+    from app.accounts.access import guests_may_practise, public_address
     from app.web.listener import address_of, is_loopback
 
     address = address_of(listener)
     typer.echo(f"Spark Forge is at {address}")
-    typer.echo(f"Owner's sign-in link (works once): {address}/sign-in/{services.owner_link.secret}")
+    # Output that is not a terminal is kept as a log, where the link would be a spare key.
+    if sys.stdout.isatty() or not services.owner_link.has_password():
+        link = f"{address}/sign-in/{services.owner_link.secret}"
+        typer.echo(f"Owner's sign-in link (works once): {link}")
+        if public := public_address(services.settings):
+            typer.echo(f"From another machine, begin that link with {public} instead.")
+    else:
+        typer.echo("If the owner's password is lost, run `spark-forge owner-link`.")
     if guests_may_practise(services.settings) and not is_loopback(listener):
         typer.echo(
             "Whoever can reach this port can run code as a guest. Publish it on loopback only, "

@@ -38,6 +38,15 @@ class CourseLoader:
         with self._lock:
             return self._files.memo.remember("course", partial(_read, self._files))
 
+    def paths_read(self) -> list[Path]:
+        """The files and folders that the last reading came from."""
+        with self._lock:
+            return self._files.memo.paths_of("course")
+
+    def still_holds(self, reading: Reading) -> bool:
+        with self._lock:
+            return self._files.memo.still_holds("course", reading)
+
 
 def load_course(folder: Path) -> Course:
     """Raises CourseError with every problem that was found."""

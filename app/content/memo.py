@@ -14,7 +14,7 @@ T = TypeVar("T")
 _TICK_NS = 20_000_000
 
 
-def _stamp(path: Path) -> object:
+def stamp_of(path: Path) -> object:
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -31,6 +31,9 @@ class _Entry:
     problems: list[CourseProblem] = field(default_factory=list)
     parts: set[Hashable] = field(default_factory=set)  # the keys of what it was made from
 
+    def is_stale(self) -> bool:
+        return any(stamp_of(path) != stamp for path, stamp in self.stamps.items())
+
 
 class Memo:
     def __init__(self) -> None:
@@ -44,11 +47,17 @@ class Memo:
 
     def depend_on(self, path: Path) -> None:
         """Call it before reading a file or listing a folder."""
-        self._loading[-1].stamps.setdefault(path, _stamp(path))
+        self._loading[-1].stamps.setdefault(path, stamp_of(path))
+
+    def paths_of(self, key: Hashable) -> list[Path]:
+        return list(self._entries[key].stamps)
+
+    def still_holds(self, key: Hashable, value: object) -> bool:
+        return self._entries[key].value is value and not self._entries[key].is_stale()
 
     def remember(self, key: Hashable, load: Callable[[], T]) -> T:
         entry = self._entries.get(key)
-        if entry is None or any(_stamp(path) != stamp for path, stamp in entry.stamps.items()):
+        if entry is None or entry.is_stale():
             entry = _Entry(parts={key})
             self._loading.append(entry)
             try:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from app.db.course_tables import Content, ContentPiece, StoredCourse, Upload
@@ -48,6 +48,12 @@ def pieces_of(database: Database, digest: str) -> Iterator[bytes]:
 
 def read(database: Database, digest: str) -> bytes:
     return b"".join(pieces_of(database, digest))
+
+
+def size_of(database: Database, digest: str) -> int:
+    query = select(func.length(ContentPiece.data)).filter(ContentPiece.digest == digest)
+    with database() as session:
+        return sum(session.scalars(query))
 
 
 def forget_unused(database: Database) -> None:

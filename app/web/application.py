@@ -1,7 +1,7 @@
 """Puts the web app together."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 
 from fastapi import FastAPI
 from starlette.middleware import Middleware
@@ -11,16 +11,17 @@ from starlette.staticfiles import StaticFiles
 
 from app.accounts.access import LOOPBACK_HOSTS
 from app.accounts.owner import OwnerLink
+from app.authoring.live import LiveCourse, open_live_course
 from app.authoring.studio import open_studio
 from app.authoring.uploads import MOST_UPLOAD_MB
-from app.content.loader import CourseLoader
 from app.content.models import Course
-from app.db.database import Database
+from app.db.database import Database, shared_url
 from app.grading.grader import Grader
 from app.jobs.changes import Changes
 from app.jobs.dispatcher import Dispatcher
 from app.jobs.warm_up import WarmUp
 from app.lms.lti.delivery import delivering
+from app.operations.reporting import reporting
 from app.resources import BUNDLE_ROOT
 from app.settings import Settings
 from app.web.errors import add_error_handlers
@@ -34,6 +35,7 @@ from app.web.routes import (
     jobs,
     joining,
     lms,
+    operations,
     pages,
     sign_in,
     work,
@@ -41,6 +43,7 @@ from app.web.routes import (
 )
 from app.web.routes.lms.files import UPLOADS_AT
 from app.web.services import Services
+from app.web.watching import LogRequests, ProbesFromAnywhere
 
 STATIC_DIR = BUNDLE_ROOT / "static" / "dist"
 
@@ -51,14 +54,18 @@ def open_services(
     course: Course,
     grader: Grader,
     database: Database,
-    loader: CourseLoader | None = None,
+    opened: LiveCourse | None = None,
 ) -> Iterator[Services]:
     changes = Changes()
     with (
+        nullcontext(opened) if opened else open_live_course(settings, database, course) as live,
+        # With a shared queue, it is the workers that have something to report.
+        nullcontext() if shared_url(database) else reporting(database, grader.runner.endpoint),
         closing(Dispatcher(settings, course, grader, database, changes)) as dispatcher,
-        open_studio(settings, grader, dispatcher, loader) as studio,
+        open_studio(settings, live, grader) as studio,
         delivering(database),
     ):
+        live.hand_to(dispatcher)
         dispatcher.resume()
         warm_up = WarmUp(grader, changes)
         yield Services(
@@ -77,6 +84,8 @@ def create_app(services: Services) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         middleware=[
+            Middleware(LogRequests),
+            Middleware(ProbesFromAnywhere),
             Middleware(PlatformsMayFrame, services.database),
             Middleware(ProtectiveHeaders),
             Middleware(
@@ -106,6 +115,7 @@ def create_app(services: Services) -> FastAPI:
         account,
         classes,
         lms,
+        operations,
         authoring,
         authoring_pages,
     ):

@@ -51,7 +51,7 @@ def render(request: Request, template: str, user: User | None, **context: Any) -
         context,
         user=user,
         course=site.course,
-        folder_problems=site.studio.live.problems,
+        folder_problems=site.studio.live.source.problems,
         path=request.url.path,
         url=request.url,
         open_sign_up=access.guests_may_practise(site.settings),

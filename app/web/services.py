@@ -52,14 +52,15 @@ def found(record: T | None, what: str) -> T:
     return record
 
 
-# Dependencies that never block are async, which saves a hop to a thread.
-async def _services(request: Request) -> Services:
+def _services(request: Request) -> Services:
+    site = services_of(request)
+    site.studio.live.hand_to(site.dispatcher)
     # A page on trial calls the same API as any other, so there it is known by its address.
     names = [request.path_params.get(key, "") for key in ("exercise_id", "lesson_id")]
     if request.url.path.startswith("/api/"):
         names.append(request.headers.get("referer", "").partition("?")[0])
     if any(name.endswith(trial.SUFFIX) for name in names):
-        request.state.on_trial = await run_in_threadpool(_with_the_draft, request)
+        request.state.on_trial = _with_the_draft(request)
     return services_of(request)
 
 
@@ -75,6 +76,7 @@ def _with_the_draft(request: Request) -> Services:
 Site = Annotated[Services, Depends(_services)]
 
 
+# Dependencies that never block are async, which saves a hop to a thread.
 async def _exercise(request: Request, site: Site, exercise_id: str) -> Exercise:
     exercise = found(site.course.exercises.get(exercise_id), "exercise")
     if exercise.private:

@@ -6,7 +6,7 @@ import zipfile
 from app.authoring.check.course import select
 from app.authoring.check.outputs import update_outputs
 from app.content.loader import CourseLoader
-from tests.authoring.test_studio import API, owner, publish, save, site
+from tests.authoring.test_studio import API, owner, publish, review, save, site
 
 __all__ = ["owner", "site"]
 
@@ -86,9 +86,7 @@ def test_an_entry_is_edited_published_exported_and_imported(site, owner, started
     assert "Picks columns." in owner.get(f"{API}/preview/{FILE}").json()["html"]
     assert not publish(owner)["published"]
 
-    status = owner.post(f"{API}/check", json={"only": [FILE], "update": True}).json()
-    while not status["finished"]:
-        status = owner.get(f"{API}/check").json()
+    review(owner, only=[FILE], update=True)
     exported = owner.get("/author/course.zip").content
     text = zipfile.ZipFile(io.BytesIO(exported)).read(FILE).decode()
     owner.delete(f"{API}/files/{FILE}")
@@ -100,3 +98,12 @@ def test_an_entry_is_edited_published_exported_and_imported(site, owner, started
     assert (status["findings"]["lessons"], status["findings"]["entries"]) == (0, 1)
     assert (started.root / FILE).read_text() == text
     assert "it depends" in site.client().get("/reference/select").text
+
+
+def test_a_new_entry_needs_only_its_output_updated(site, owner):
+    assert owner.post(f"{API}/entries", json={"id": "../where"}).status_code == 422
+    place = owner.post(f"{API}/entries", json={"id": "withColumn"}).json()["place"]
+    assert "already exists" in owner.post(f"{API}/entries", json={"id": "withColumn"}).text
+    assert review(owner, only=[place], update=True)["findings"]["ok"]
+    assert publish(owner)["published"]
+    assert "narrow" in site.client().get("/reference/withColumn").text

@@ -7,7 +7,6 @@ import zipfile
 import pytest
 from sqlalchemy import select
 
-from app.authoring.live import served_folder
 from app.authoring.uploads import MOST_UPLOAD_MB
 from app.db.tables import Submission
 from app.resources import BUNDLE_ROOT
@@ -43,7 +42,11 @@ def save(owner, name, text):
 
 
 def publish(owner):
-    status = owner.post(f"{API}/check", json={"publish": True}).json()
+    return review(owner, publish=True)
+
+
+def review(owner, **request):
+    status = owner.post(f"{API}/check", json=request).json()
     while not status["finished"]:
         status = owner.get(f"{API}/check").json()
     return status
@@ -90,8 +93,13 @@ def test_the_built_in_course_is_published_as_a_copy(start_site):
     assert publish(owner)["published"]
     assert site.client().get("/lessons/mine").status_code == 200
     assert not list(BUNDLE_ROOT.glob("lessons/*-mine.md"))
-    assert list(served_folder(site.services.settings).glob("lessons/*-mine.md"))
     assert site.services.studio.draft.changes() == []
+
+    assert "Go back to the built-in course" in owner.get("/author").text
+    owner.put(f"{API}/draft/built-in")
+    assert publish(owner)["published"]
+    assert site.client().get("/lessons/mine").status_code == 404
+    assert "Go back to the built-in course" not in owner.get("/author").text
 
 
 def test_an_edit_made_elsewhere_is_never_overwritten(owner, started):
@@ -112,7 +120,7 @@ def test_edits_on_disk_go_live_unless_they_are_broken(site, owner, started):
     old = site.services.course.exercises[ID].version
 
     started.write(SOLUTION, "result = (")
-    site.services.studio.live.refresh()
+    site.services.studio.live.source.catch_up()
     assert site.services.course.exercises[ID].version == old
     assert "broken edit" in owner.get("/").text
     assert "broken edit" not in learner.get("/").text
@@ -122,6 +130,7 @@ def test_edits_on_disk_go_live_unless_they_are_broken(site, owner, started):
     )
     started.write(SOLUTION, answer)
     for _ in range(600):
+        learner.get("/")
         if site.services.course.exercises[ID].version != old:
             break
         time.sleep(0.1)

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from app.authoring import archive
-from app.authoring.course_files import stamps_of
 from app.authoring.uploads import MOST_UPLOAD_MB
 from app.content.markdown import highlight
 from app.content.models import Course, Generator
@@ -34,7 +33,7 @@ def overview(request: Request, site: Site, user: Author) -> HTMLResponse:
     broken = {_place_of(problem.file) for problem in reading.problems}
     places = [
         {"name": x, "title": titles.get(x, x), "changed": x in changed, "broken": x in broken}
-        for x in sorted(set(map(_place_of, stamps_of(draft.root))))
+        for x in sorted(set(map(_place_of, draft.files())))
     ]
     return render(
         request,
@@ -42,7 +41,8 @@ def overview(request: Request, site: Site, user: Author) -> HTMLResponse:
         user,
         draft=reading.course,
         problems=list(map(asdict, reading.problems)),
-        folder=list(map(asdict, site.studio.live.problems)),
+        folder=list(map(asdict, site.studio.live.source.problems)),
+        own_copy=not site.settings.course_dir and site.studio.live.record.read().live_version,
         changes=changes,
         places=places,
         uploads=_UPLOADS,
@@ -51,9 +51,7 @@ def overview(request: Request, site: Site, user: Author) -> HTMLResponse:
 
 @router.get("/author/edit/{place:path}")
 def editor(request: Request, site: Site, user: Author, place: str) -> HTMLResponse:
-    draft = site.studio.draft
-    draft.catch_up()
-    files = found(draft.files_at(place) or None, "lesson or exercise")
+    files = found(site.studio.draft.files_at(place) or None, "lesson or exercise")
     first = [name for tab in _FIRST_TABS if (name := f"{place}/{tab}") in files]
     files = [*first, *sorted(set(files) - set(first), key=lambda name: (name.count("/"), name))]
     return render(
@@ -77,10 +75,7 @@ def preview(request: Request, site: Site, user: Author, place: str) -> dict[str,
 
 @router.get("/author/course.zip")
 def export_course(site: Site, _user: Author) -> Response:
-    draft = site.studio.draft
-    with draft.lock:
-        draft.catch_up()
-        content = archive.pack(draft.root)
+    content = archive.pack(site.studio.draft.exported())
     headers = {"Content-Disposition": 'attachment; filename="course.zip"'}
     return Response(content, media_type="application/zip", headers=headers)
 

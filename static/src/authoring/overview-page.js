@@ -24,6 +24,7 @@ export function mount(root, { problems, folder, mostMb }) {
     },
   });
   mountDialog(root, "new-lesson", ({ id }) => ask("POST", "lessons", { id }).then(edit));
+  mountDialog(root, "new-entry", ({ id }) => ask("POST", "entries", { id }).then(edit));
   mountDialog(root, "new-exercise", ({ id, kind }, data) =>
     ask("POST", "exercises", { id, kind, data }).then(edit),
   );
@@ -31,11 +32,19 @@ export function mount(root, { problems, folder, mostMb }) {
   mountDialog(root, "import", ({ file }) =>
     upload("course", file, mostMb).then(() => location.reload()),
   );
-  part(root, "discard")?.addEventListener("click", () => {
-    if (!confirm("Discard every change that has not been published?")) return;
-    ask("DELETE", "draft").then(
-      () => location.reload(),
-      (error) => fill(part(root, "problems"), notice("bad", "Not done", message(error.message))),
-    );
-  });
+  const replacesDraft = (button, question, method, path) =>
+    part(root, button)?.addEventListener("click", () => {
+      if (!confirm(question)) return;
+      ask(method, path).then(
+        () => location.reload(),
+        (error) => fill(part(root, "problems"), notice("bad", "Not done", message(error.message))),
+      );
+    });
+  replacesDraft("discard", "Discard every change that has not been published?", "DELETE", "draft");
+  replacesDraft(
+    "built-in",
+    "Replace the whole draft with the built-in course? Learners see it once you publish.",
+    "PUT",
+    "draft/built-in",
+  );
 }
