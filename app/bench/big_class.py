@@ -78,7 +78,7 @@ def fill_class(
         scores.refresh(session, assignment)
     add(ReviewRequest, [{"attempt_id": key, "message": "Why?"} for key, _ in tries[::ATTEMPTS]])
     regrade = regrades.start(session, member, item, exercise)
-    session.execute(update(RegradeResult).values(state="done", marks=1.0))
+    session.execute(update(RegradeResult).values(state="done", marks=1.0, report_json=_REPORT))
     home, work = f"/classes/{room['class_id']}", f"assignments/{assignment.id}"
     own = {
         "a learner's assignment": f"{home}/{work}/learners/{people[0]}",

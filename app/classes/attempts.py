@@ -66,7 +66,7 @@ def answer_check(
     attempt.state, attempt.chosen, attempt.marks = "graded", sorted(chosen), float(correct)
     session.add(attempt)
     rescore(session, attempt)
-    observations.store(session, attempt.id, observations.in_choice(check, chosen))
+    observations.store(session, {attempt.id: observations.in_choice(check, chosen)})
 
 
 def as_attempt(report: Report, exercise: Exercise) -> Report:
@@ -100,7 +100,7 @@ def record_grade(
     attempt.state, attempt.marked_version = "graded", exercise.version
     attempt.marks, attempt.label_marks = marks_of(report, exercise)
     rescore(session, attempt)
-    observations.store(session, attempt.id, observations.in_report(report, exercise))
+    observations.store(session, {attempt.id: observations.in_report(report, exercise)})
 
 
 def withdraw(session: Session, submission_id: str) -> None:

@@ -9,7 +9,7 @@ from app.classes import adjustments, attempts, regrades, scores
 from app.classes.disclosure import disclosed
 from app.classes.members import Member
 from app.classes.scoring import AssignmentScore, AttemptScore, ItemScore
-from app.classes.withholding import withheld_from
+from app.classes.withholding import Withheld, withheld_from
 from app.db.class_tables import Adjustment, Enrolment
 from app.db.grade_tables import Attempt, Regrade, RegradeResult, ReviewRequest, TaskText
 from app.db.tables import Submission
@@ -42,9 +42,8 @@ def of_attempt(session: Session, member: Member, attempt: Attempt) -> Dossier:
     row = session.get(Submission, attempt.submission_id) if attempt.submission_id else None
     report = change = None
     if row and row.report_json:
-        report = Report.model_validate_json(row.report_json)
-        if not member.may("view"):
-            report = disclosed(report, key, withheld_from(session, member.user, key), scored)
+        withheld = Withheld() if member.may("view") else withheld_from(session, member.user, key)
+        report = disclosed(Report.model_validate_json(row.report_json), key, withheld, scored)
     if row and scored.number > 1:
         before = session.get_one(Attempt, standing.attempts[scored.number - 2].attempt.id)
         change = _change(session.get_one(Submission, before.submission_id).source, row.source)

@@ -1,8 +1,8 @@
 """What an attempt shows about a learner's understanding, in a form that can be counted."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
-from sqlalchemy import delete, insert
+from sqlalchemy import bindparam, delete, insert
 from sqlalchemy.orm import Session
 
 from app.accounts.people import one_line
@@ -58,9 +58,17 @@ def in_choice(check: Check, chosen: Collection[int]) -> Iterator[Seen]:
                 yield "option", f"Left out: {words}"
 
 
-def store(session: Session, attempt_id: int, seen: Iterator[Seen]) -> None:
-    session.execute(delete(Observation).filter_by(attempt_id=attempt_id))
-    distinct = {(kind, one_line(detail)[:240]) for kind, detail in seen}
-    rows = [{"attempt_id": attempt_id, "kind": kind, "detail": detail} for kind, detail in distinct]
-    if rows:
-        session.execute(insert(Observation), rows)
+def store(session: Session, seen: Mapping[int, Iterator[Seen]]) -> None:
+    """By attempt id. They take the place of those that each attempt had."""
+    rows = [
+        {"attempt_id": attempt_id, "kind": kind, "detail": detail}
+        for attempt_id, each in seen.items()
+        for kind, detail in {(kind, one_line(detail)[:240]) for kind, detail in each}
+    ]
+    former = delete(Observation).filter_by(attempt_id=bindparam("key"))
+    for statement, values in (
+        (former, [{"key": key} for key in seen]),
+        (insert(Observation), rows),
+    ):
+        if values:
+            session.connection().execute(statement, values)

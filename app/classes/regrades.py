@@ -1,5 +1,6 @@
 """Grading an item's attempts again. Nothing counts until an instructor has seen it and agreed."""
 
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
 from sqlalchemy import func, insert, select, update
@@ -110,7 +111,7 @@ def earlier_results(session: Session, attempt: Attempt) -> list[tuple[Regrade, R
     rows = session.execute(
         select(Regrade, RegradeResult)
         .join(RegradeResult)
-        .filter_by(attempt_id=attempt.id, state="done")
+        .where(RegradeResult.attempt_id == attempt.id, RegradeResult.state == "done")
         .where(Regrade.state == "applied")
         .order_by(Regrade.id)
     )
@@ -140,7 +141,7 @@ def apply(
         raise Conflict("The regrade has not finished yet.")
     if version_of(task) != regrade.version:
         raise Conflict("The item has changed again since this began. Discard it, and regrade anew.")
-    before = scores.compute(session, assignment.id)
+    before, seen = scores.compute(session, assignment.id), {}
     for result, attempt, row in session.execute(
         select(RegradeResult, Attempt, Submission)
         .join(Attempt, Attempt.id == RegradeResult.attempt_id)
@@ -149,8 +150,8 @@ def apply(
     ).all():
         if attempt.state == "pending":
             raise Conflict("An attempt is still waiting for its first grade. Try again shortly.")
-        with session.no_autoflush:
-            _swap(session, result, attempt, row, task)
+        seen[attempt.id] = _swap(result, attempt, row, task)
+    observations.store(session, seen)
     after = scores.refresh(session, assignment)
     attempts.restate(session, (each.of_item(regrade.item_id) for each in after.values()))
     moved = scores.moves(before, after)
@@ -176,16 +177,17 @@ def _end(session: Session, regrade: Regrade, state: RegradeState) -> None:
 
 
 def _swap(
-    session: Session, result: RegradeResult, attempt: Attempt, row: Submission | None, task: Task
-) -> None:
+    result: RegradeResult, attempt: Attempt, row: Submission | None, task: Task
+) -> Iterator[observations.Seen]:
+    """Gives what the attempt shows under its new result."""
     attempt.state, attempt.marked_version = "graded", version_of(task)
     attempt.marks, result.marks = result.marks, attempt.marks
     attempt.label_marks, result.label_marks = result.label_marks, attempt.label_marks
     if isinstance(task, Check):
-        observations.store(session, attempt.id, observations.in_choice(task, attempt.chosen or ()))
-    elif row and result.report_json:
-        report = Report.model_validate_json(result.report_json)
-        row.report_json, result.report_json = result.report_json, row.report_json
-        row.verdict, row.score, row.uses_attempt = report.verdict, report.score, True
-        row.exercise_version = task.version
-        observations.store(session, attempt.id, observations.in_report(report, task))
+        return observations.in_choice(task, attempt.chosen or ())
+    assert row is not None
+    report = Report.model_validate_json(result.report_json or "")
+    row.report_json, result.report_json = result.report_json, row.report_json
+    row.verdict, row.score, row.uses_attempt = report.verdict, report.score, True
+    row.exercise_version = task.version
+    return observations.in_report(report, task)

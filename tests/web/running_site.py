@@ -52,7 +52,7 @@ def start_site(tmp_path, course, grader):
     sites = []
 
     def start(*, port=0, course=course, **options) -> Site:
-        settings = Settings(data_dir=tmp_path / "data", **options)
+        settings = Settings(**{"data_dir": tmp_path / "data"} | options)
         with ExitStack() as stack:
             listener = stack.enter_context(listen("127.0.0.1", port))
             url = address_of(listener)

@@ -105,7 +105,8 @@ def test_completions_are_pysparks_public_names():
 
 
 def test_every_api_route_is_in_the_manual(client):
-    manual = (Path(__file__).parents[2] / "docs" / "web.md").read_text()
+    docs = Path(__file__).parents[2] / "docs"
+    manual = (docs / "web.md").read_text() + (docs / "classes.md").read_text()
     for path, methods in client.get("/api/openapi.json").json()["paths"].items():
         for method in methods:
             assert f"`{method.upper()} {re.sub(r'{[a-z_]+}', '{id}', path)}`" in manual

@@ -1,5 +1,5 @@
-from app.web.rendering import _with_code
+from app.web.rendering import with_code
 
 
 def test_backticks_become_code_and_the_rest_stays_text():
-    assert _with_code("No `a < b` <i>") == "No <code>a &lt; b</code> &lt;i&gt;"
+    assert with_code("No `a < b` <i>") == "No <code>a &lt; b</code> &lt;i&gt;"

@@ -15,6 +15,9 @@ if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.va
 const picked = document.querySelector("[data-picked]");
 if (picked) {
   const tally = () => {
+    // A hidden field that is not valid would stop the form, with nothing to show why.
+    for (const input of document.querySelectorAll(".picks li:not(:has(:checked)) :invalid"))
+      input.value = input.defaultValue;
     const inputs = [...document.querySelectorAll(".picks li:has(:checked) [name=points]")];
     const points = inputs.reduce((sum, input) => sum + Number(input.value), 0);
     picked.textContent = `${inputs.length} chosen, for ${Math.round(points * 100) / 100} points`;

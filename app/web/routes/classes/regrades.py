@@ -41,7 +41,7 @@ def regrade_page(request: Request, site: Site, member: Instructor, it: ThisRegra
         progress = regrades.progress(session, regrade)
         moves = [] if progress.pending else regrades.preview(session, regrade, assigned.assignment)
         moved = {each.enrolment_id: each for each in moves}
-        everyone = session.scalars(roster.matching(member.classroom.id)) if moved else ()
+        everyone = () if progress.pending else session.scalars(roster.matching(member.classroom.id))
         seats = [seat for seat in everyone if seat.id in moved]
         lines = gradebook.lines(session, seats, [assigned.assignment])
     shown = {"regrade": regrade, "progress": progress, "moved": moved, "lines": lines}
