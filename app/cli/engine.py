@@ -1,5 +1,6 @@
 """`spark-forge engine`: Spark as a service of its own."""
 
+import fcntl
 import secrets
 import socket
 import threading
@@ -37,6 +38,8 @@ def engine(
 def _token(path: Path) -> str:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.touch(0o600)
-    if not path.read_text().strip():
-        path.write_text(secrets.token_hex(32))
-    return path.read_text().strip()
+    with path.open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)  # engines that start together must agree on one
+        if not path.read_text().strip():
+            path.write_text(secrets.token_hex(32))
+        return path.read_text(encoding="utf-8-sig").strip()

@@ -14,6 +14,7 @@ from app.cli.roster import roster
 from app.cli.scripts import grade, run
 from app.cli.serve import serve
 from app.cli.submit import submit
+from app.cli.worker import worker
 
 cli = typer.Typer(
     help="A browser course and auto-grader for PySpark.",
@@ -21,7 +22,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, grade, submit, check, demo, engine, doctor, bench):
+for command in (serve, run, grade, submit, check, demo, worker, engine, doctor, bench):
     cli.command()(command)
 for command in (backup, restore):
     cli.command()(command)

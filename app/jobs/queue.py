@@ -24,17 +24,20 @@ class Priority(IntEnum):
     BACKGROUND = 1
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Job:
     id: str
     user_id: int
-    work: Callable[[threading.Event], Result]  # is handed the event that cancels it
+    # Is handed the event that cancels it. None if the job is not for this process to do.
+    work: Callable[[threading.Event], Result] | None = None
     priority: Priority = Priority.INTERACTIVE
+    kind: str = ""  # of its task
     state: State = "queued"
     report: Result = None
     failure: Exception | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     rank: tuple[int, int, int] = (0, 0, 0)  # priority, round, arrival
+    place: int = 0  # in the shared queue, when last heard of
 
     @property
     def finished(self) -> bool:
@@ -52,6 +55,7 @@ class FairQueue:
         self._on_change = on_change
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="job")
         self._lock = threading.Lock()
+        self._ended = threading.Condition(self._lock)
         self._waiting: list[Job] = []  # by rank
         self._running: dict[int, Job] = {}  # by user id
         self._round = dict.fromkeys(Priority, 0)
@@ -84,6 +88,12 @@ class FairQueue:
                 job.state = "cancelled"
         self._on_change()
 
+    def drain(self, seconds: float) -> None:
+        """Start no more jobs, and give the running ones this long to end."""
+        with self._lock:
+            self._closed = True
+            self._ended.wait_for(lambda: not self._running, seconds)
+
     def close(self) -> None:
         """Interrupt the running jobs and start no more."""
         with self._lock:
@@ -114,6 +124,7 @@ class FairQueue:
 
     def _work_on(self, job: Job) -> None:
         state: State = "done"
+        assert job.work is not None
         try:
             job.report = job.work(job.cancel)
         except Cancelled:
@@ -127,5 +138,6 @@ class FairQueue:
                 state = "queued"
                 insort(self._waiting, job, key=_RANK)
             job.state = state
+            self._ended.notify_all()
             self._start_jobs()
         self._on_change()

@@ -2,10 +2,10 @@
 
 import logging
 import threading
+from typing import Protocol
 
 from pydantic import BaseModel
 
-from app.grading.grader import Grader
 from app.jobs.changes import Changes
 from app.limits import Cancelled, PlatformFault
 
@@ -17,24 +17,33 @@ class SparkStatus(BaseModel):
     failed: bool
 
 
+class Starting(Protocol):
+    """This process's grader, or the workers of the shared queue."""
+
+    @property
+    def ready(self) -> bool: ...
+
+    def wait_ready(self) -> None: ...
+
+
 class WarmUp:
-    def __init__(self, grader: Grader, changes: Changes) -> None:
-        self._grader = grader
+    def __init__(self, workers: Starting, changes: Changes) -> None:
+        self._workers = workers
         self._changes = changes
         self._failed = False
         threading.Thread(target=self._watch, name="warm-up", daemon=True).start()
 
     def status(self) -> SparkStatus:
-        ready = self._grader.ready
+        ready = self._workers.ready
         return SparkStatus(ready=ready, failed=self._failed and not ready)
 
     async def wait(self, seconds: float) -> SparkStatus:
-        await self._changes.wait_until(lambda: self._grader.ready or self._failed, seconds)
+        await self._changes.wait_until(lambda: self._workers.ready or self._failed, seconds)
         return self.status()
 
     def _watch(self) -> None:
         try:
-            self._grader.wait_ready()
+            self._workers.wait_ready()
         except Cancelled:
             return
         except PlatformFault as fault:

@@ -1,5 +1,6 @@
 """Turns exceptions into one plain sentence: JSON for the API, a page for everything else."""
 
+import logging
 from collections.abc import Mapping
 from functools import partial
 from http import HTTPStatus
@@ -8,6 +9,7 @@ from urllib.parse import urlencode
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
+from sqlalchemy.exc import DataError, OperationalError
 from starlette.exceptions import HTTPException
 
 from app.accounts import refusals, sign_ins
@@ -17,11 +19,13 @@ from app.db.database import StorageError
 from app.grading.report import Problem, Report
 from app.jobs.admission import QueueFull
 from app.jobs.submissions import RequestIdReused
-from app.limits import LimitExceeded
+from app.limits import LimitExceeded, PlatformFault
 from app.progress.snippets import TooManySnippets
 from app.web.forms import wants_json
 from app.web.rendering import render
 from app.web.services import services_of
+
+log = logging.getLogger(__name__)
 
 _STATUS_OF = {
     refusals.Refused: 422,
@@ -34,13 +38,21 @@ _STATUS_OF = {
     RequestIdReused: 409,
     TooManySnippets: 409,
     QueueFull: 503,
+    PlatformFault: 503,
     StorageError: 507,
+}
+# Their own messages quote SQL.
+_DATABASE_ERRORS = {
+    OperationalError: (503, "The database cannot be reached just now. Try again in a moment."),
+    DataError: (422, "This holds a NUL character or a huge number, which cannot be stored."),
 }
 
 
 def add_error_handlers(app: FastAPI) -> None:
     for error, status in _STATUS_OF.items():
         app.add_exception_handler(error, partial(_plain, status))
+    for error, (status, sentence) in _DATABASE_ERRORS.items():
+        app.add_exception_handler(error, partial(_from_the_database, status, sentence))
     app.exception_handler(HTTPException)(_http_error)
     app.exception_handler(RequestValidationError)(_invalid_request)
     app.exception_handler(LimitExceeded)(_over_a_limit)
@@ -48,6 +60,11 @@ def add_error_handlers(app: FastAPI) -> None:
 
 def _plain(status: int, request: Request, error: Exception) -> Response:
     return _respond(request, status, str(error))
+
+
+def _from_the_database(status: int, sentence: str, request: Request, error: Exception) -> Response:
+    log.warning("The database refused a request: %s", getattr(error, "orig", error))
+    return _respond(request, status, sentence)
 
 
 def _http_error(request: Request, error: HTTPException) -> Response:

@@ -2,12 +2,7 @@ import pytest
 
 from app.grading.program import Program
 from app.jobs import admission
-from app.jobs.queue import Job
 from app.limits import LimitExceeded, Limits
-
-
-def jobs_of(user_ids):
-    return [Job("id", user_id, print) for user_id in user_ids]
 
 
 def test_source_size_counts_bytes_and_includes_earlier_blocks():
@@ -19,15 +14,13 @@ def test_source_size_counts_bytes_and_includes_earlier_blocks():
 
 
 def test_one_learner_cannot_fill_the_queue():
-    queued = jobs_of([1] * admission.MAX_JOBS_PER_LEARNER)
-    admission.check_room(queued[1:], 1)
-    admission.check_room(queued, 2)
+    most = admission.MAX_JOBS_PER_LEARNER
+    admission.check_room(most, most - 1)
     with pytest.raises(LimitExceeded, match="runs in the queue"):
-        admission.check_room(queued, 1)
+        admission.check_room(most, most)
 
 
 def test_the_whole_queue_has_a_cap():
-    queued = jobs_of(range(admission.MAX_JOBS))
-    admission.check_room(queued[1:], -1)
+    admission.check_room(admission.MAX_JOBS - 1, 0)
     with pytest.raises(admission.QueueFull):
-        admission.check_room(queued, -1)
+        admission.check_room(admission.MAX_JOBS, 0)
