@@ -16,6 +16,12 @@ class OwnerLink:
         with database.begin() as session:
             self.secret = links.issue(session, "owner")
 
+    def has_password(self) -> bool:
+        """Whether the owner can do without the link."""
+        with self._database() as session:
+            owner = session.scalar(select(User).where(User.role == "owner"))
+        return bool(owner and owner.email and owner.password_hash)
+
     def redeem(self, secret: str, browser: sign_ins.Browser) -> str | None:
         """Return the browser's new token, or None if the link is wrong or spent."""
         with self._database.begin() as session:

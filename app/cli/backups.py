@@ -40,10 +40,14 @@ def restore(
     from app.operations.restore import restore
 
     with _database(data_dir) as (folder, url):
-        kept = restore(folder, url, file, replace=replace)
+        done = restore(folder, url, file, replace=replace)
     typer.echo(f"Restored {file} into {_name(folder, url)}.")
-    if kept:
-        typer.echo(f"The database that was there is kept as {kept}.")
+    if done.kept:
+        typer.echo(f"The database that was there is kept as {done.kept}.")
+    if count := done.texts_with_nul:
+        typer.echo(
+            f"PostgreSQL cannot store the NUL character. Texts where it became U+2400: {count}."
+        )
 
 
 @contextmanager

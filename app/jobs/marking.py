@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,12 +13,13 @@ from app.classes.disclosure import shown_report
 from app.classes.withholding import withheld_from
 from app.content.models import Course, Exercise
 from app.db.database import Database, StorageError
-from app.db.tables import Submission, User
+from app.db.tables import Submission, User, now
 from app.grading.grader import Grader
 from app.grading.report import Problem, Report
 from app.grading.steps import Labels
 from app.jobs import submissions
 from app.limits import Cancelled
+from app.operations.totals import count_grade
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +34,7 @@ def grade_submission(
     plain: bool = False,
 ) -> Report:
     """Gives the report as the learner may see it. `plain` says that no assignment bears on it."""
+    wait, started = (now() - row.accepted_at).total_seconds(), time.monotonic()
     exercise = course.exercises.get(row.exercise_id)
     if exercise and not plain and row.item_id is None:
         with database() as session:
@@ -47,12 +50,14 @@ def grade_submission(
                 raise Cancelled
             if row.item_id is not None:
                 attempts.record_grade(session, row.id, report, exercise)
-            return report.without_kinds() if plain else shown_report(session, row, report)
+            shown = report.without_kinds() if plain else shown_report(session, row, report)
     except StorageError as error:
         log.error("Submission %s stays queued. %s", row.id, error)
         raise StorageError(
             f"{error} Your submission is safe, and will be graded once there is room."
         ) from error
+    count_grade(database, row.id, report.verdict, wait=wait, grading=time.monotonic() - started)
+    return shown
 
 
 def regrade_next(

@@ -31,7 +31,9 @@ def tables_of(connection: Connection) -> list[Table]:
     return found.sorted_tables
 
 
-def copy_rows(tables: list[Table], source: Connection, target: Connection) -> None:
+def copy_rows(tables: list[Table], source: Connection, target: Connection) -> int:
+    """Gives the number of texts in which a NUL character had to be replaced."""
+    mended = 0
     for each in tables:
         both = table(each.name, *(column(x.name, _carrier(x)) for x in each.columns))
         # JSON travels as its text, which keeps its `null` apart from SQL's.
@@ -43,7 +45,19 @@ def copy_rows(tables: list[Table], source: Connection, target: Connection) -> No
         batches = {"yield_per": _ROWS_WITH_FILES if large else _ROWS}
         with source.execute(select(*columns), execution_options=batches) as rows:
             for batch in rows.mappings().partitions():
-                target.execute(insert(both), [dict(row) for row in batch])
+                values = [dict(row) for row in batch]
+                if target.dialect.name == "postgresql":
+                    mended += sum(map(_replace_nuls, values))
+                target.execute(insert(both), values)
+    return mended
+
+
+def _replace_nuls(row: dict[str, Any]) -> int:
+    """PostgreSQL's text cannot hold one. JSON has an escape for it, and bytes need none."""
+    names = [name for name, value in row.items() if isinstance(value, str) and "\0" in value]
+    for name in names:
+        row[name] = row[name].replace("\0", "\N{SYMBOL FOR NULL}")
+    return len(names)
 
 
 def _carrier(found: Column[Any]) -> TypeEngine[Any]:

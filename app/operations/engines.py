@@ -13,11 +13,11 @@ from app.db.database import Database, upsert
 from app.db.operations_tables import EngineSighting
 from app.db.tables import now
 from app.engine.client import connect
-from app.engine.endpoint import Endpoint
+from app.engine.endpoint import Endpoint, RemoteEngine
 from app.engine.protocol import Greeting
 from app.limits import Cancelled, PlatformFault
 
-ANSWER_SECONDS = 4
+ANSWER_SECONDS = 2
 LOST_AFTER = timedelta(seconds=20)
 
 
@@ -28,14 +28,22 @@ class Engines:
 
 
 class Lookout:
-    def __init__(self, database: Database, endpoint: Endpoint, address: str | None) -> None:
+    def __init__(self, database: Database, endpoint: Endpoint) -> None:
         self._database = database
         self._endpoint = endpoint
-        # An engine with no address is our child, and a new parent's is not a restart of it.
-        self._address = address or uuid4().hex
+        self._parent = uuid4().hex
 
     def look(self, stop: threading.Event) -> None:
-        """Records the engine if it answers. It does so only while Spark is up."""
+        """Records each engine that answers, which it does only while Spark is up."""
+        if isinstance(self._endpoint, RemoteEngine):
+            for address, engine in self._endpoint.each().items():
+                # A container that starts again keeps its name and port, but maybe not its address.
+                self._look_at(engine, address.rpartition(":")[2], stop)
+        else:
+            # The child of another process is no restart of this one's.
+            self._look_at(self._endpoint, self._parent, stop)
+
+    def _look_at(self, engine: Endpoint, spot: str, stop: threading.Event) -> None:
         deadline = time.monotonic() + ANSWER_SECONDS
 
         def tick() -> None:
@@ -43,7 +51,7 @@ class Lookout:
                 raise Cancelled
 
         try:
-            with connect(self._endpoint, tick) as client:
+            with connect(engine, tick) as client:
                 greeting = client.greeting
         except (Cancelled, PlatformFault, OSError):
             return
@@ -53,7 +61,7 @@ class Lookout:
                 session,
                 EngineSighting,
                 {"instance": greeting.instance},
-                place=f"{greeting.host} {self._address}",
+                place=f"{greeting.host} {spot}",
                 restarts=greeting.restarts,
                 seen_at=now(),
             )

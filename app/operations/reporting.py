@@ -9,7 +9,6 @@ from app.db.database import Database
 from app.engine.endpoint import Endpoint
 from app.operations import totals
 from app.operations.engines import Lookout
-from app.settings import Settings
 
 _log = logging.getLogger(__name__)
 
@@ -17,8 +16,8 @@ EVERY_SECONDS = 5.0
 
 
 @contextmanager
-def reporting(settings: Settings, database: Database, endpoint: Endpoint) -> Iterator[None]:
-    lookout = Lookout(database, endpoint, settings.engine_address)
+def reporting(database: Database, endpoint: Endpoint) -> Iterator[None]:
+    lookout = Lookout(database, endpoint)
     stop = threading.Event()
 
     def report() -> None:

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,18 +22,23 @@ _OTHERS = text(
 )
 
 
-def restore(data_dir: Path, url: URL | None, file: Path, *, replace: bool = False) -> Path | None:
-    """All or nothing. Gives the place where a replaced SQLite database was kept."""
+@dataclass(frozen=True, slots=True)
+class Restored:
+    kept: Path | None = None  # the SQLite database that was replaced
+    texts_with_nul: int = 0  # which PostgreSQL could not take as they were
+
+
+def restore(data_dir: Path, url: URL | None, file: Path, *, replace: bool = False) -> Restored:
+    """All or nothing."""
     if not file.is_file():
         raise NotDone(f"There is no file {file}.")
     with explained("Nothing was restored"):
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         with _migrated_copy(file, data_dir) as folder:
             if url is None:
-                return _into_sqlite(folder / FILE_NAME, data_dir, replace)
+                return Restored(kept=_into_sqlite(folder / FILE_NAME, data_dir, replace))
             with open_engine(folder) as engine, engine.connect() as source:
-                _into_postgres(source, data_dir, url, replace)
-            return None
+                return Restored(texts_with_nul=_into_postgres(source, data_dir, url, replace))
 
 
 @contextmanager
@@ -88,7 +94,7 @@ def _sqlite_holds_data(file: Path) -> bool:
         return True
 
 
-def _into_postgres(source: Connection, data_dir: Path, url: URL, replace: bool) -> None:
+def _into_postgres(source: Connection, data_dir: Path, url: URL, replace: bool) -> int:
     tables = tables_of(source)
     with open_engine(data_dir, url) as engine:
         with engine.connect() as target:
@@ -107,10 +113,11 @@ def _into_postgres(source: Connection, data_dir: Path, url: URL, replace: bool) 
             ):
                 raise NotDone(_HOLDS_DATA)
             target.exec_driver_sql(f"TRUNCATE {names} RESTART IDENTITY")
-            copy_rows(tables, source, target)
+            mended = copy_rows(tables, source, target)
             for table in tables:
                 _continue_numbering(target, table)
             target.exec_driver_sql(f"ANALYZE {names}")
+    return mended
 
 
 def _continue_numbering(target: Connection, table: Table) -> None:

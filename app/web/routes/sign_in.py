@@ -47,7 +47,7 @@ def sign_in_as_owner(request: Request, site: Site, secret: str) -> RedirectRespo
         raise HTTPException(
             403,
             "This sign-in link is wrong or has been used. "
-            "The server prints a new one each time it starts.",
+            "`spark-forge owner-link` prints a new one.",
         )
     request.state.token = token
     return RedirectResponse("/classes", 303)
