@@ -100,8 +100,10 @@ class FollowedFolder:
                 make_live(row, manifest)
         if not reading.problems:
             self._courses.already_loaded(row.live_version, reading.course)
+            if self._taken and reading is not self._taken:
+                log.info("The course has been reloaded.")
         elif reading.problems != self.problems:
-            log.error("%s\nThe last good version stays live.", CourseError(reading.problems))
+            log.error("%s\nThe last good version stays live.", str(CourseError(reading.problems)))
         self._taken, self.problems = reading, reading.problems
         return True
 

@@ -26,9 +26,9 @@ from app.settings import Settings
 from app.web.application import open_services
 from app.web.listener import address_of, listen
 from app.web.server import serving_in_a_thread
-from tests.authoring.test_studio import API, ID, SOLUTION, TASK, publish, save, sign_in
+from tests.authoring.test_studio import API, ID, SOLUTION, STARTER, TASK, publish, save, sign_in
 from tests.db.fixtures import database
-from tests.web.running_site import Site
+from tests.web.running_site import SLEEPER, Site
 
 __all__ = ["database"]
 
@@ -97,7 +97,7 @@ def test_each_request_may_reach_another_web_process(stack, database, tmp_path, s
     assert status["published"]
     assert "Fresh words." in other.get(f"/exercises/{ID}").text
 
-    save(other, SOLUTION, "import time\ntime.sleep(25)")
+    save(other, STARTER, SLEEPER)
     one.post(f"{API}/check", json={})
     other.delete(f"{API}/check")
     assert one.get(f"{API}/check").json()["failure"] == "The check was cancelled."
