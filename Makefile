@@ -15,7 +15,7 @@ FRONT_END := static/dist/.built
 help:
 	@echo "make run        install what is needed, then start Spark Forge"
 	@echo "make setup      only install"
-	@echo "make test       lint, then test with real Spark and a real browser"
+	@echo "make test       lint, then test with real Spark, PostgreSQL and a browser"
 	@echo "make lint       ruff, mypy and import-linter"
 	@echo "make test-long  the tests that take many minutes"
 
@@ -38,6 +38,7 @@ test-long: test-setup
 
 test-setup: $(TEST_TOOLS) $(NPM_TEST_TOOLS) setup
 	@sh scripts/install-browser.sh
+	@sh scripts/install-school-tools.sh
 
 prerequisites:
 	@PYTHON="$(PYTHON)" sh scripts/check-prerequisites.sh

@@ -54,7 +54,7 @@ class Jobs:
 
     @contextmanager
     def working(self, slots=1, timeout=20):
-        settings = Settings(workers=slots, worker_timeout_seconds=timeout)
+        settings = Settings(workers=slots, worker_timeout_seconds=timeout, shutdown_seconds=2)
         url = shared_url(self.database)
         worker = Worker(settings, url, lambda _: self, lambda _: self.scores_sent.set())
         loop, stop = asyncio.new_event_loop(), asyncio.Event()
@@ -191,9 +191,17 @@ def test_a_failure_reaches_the_request_and_frees_the_learner(jobs):
     assert "secret" not in str(bug)
 
 
+def test_a_job_that_is_interrupted_again_and_again_is_given_up(jobs):
+    jobs.add("a1", "a2")
+    jobs.sql("UPDATE procrastinate_jobs SET attempts = 10 WHERE args ->> 'job_id' = 'a1'")
+    jobs.start_worker()
+    assert jobs.finish_next() == "a2"
+    assert "on our side" in str(jobs.by_name["a1"].failure)
+
+
 def test_a_stopping_worker_finishes_what_it_can_and_hands_back_the_rest(jobs):
     jobs.add("a1", "b1", "c1")
-    with jobs.working(slots=2, timeout=4):
+    with jobs.working(slots=2):
         assert {jobs.next_started(), jobs.next_started()} == {"a1", "b1"}
         threading.Timer(0.5, jobs.endings.update, [{"a1": None}]).start()
     assert jobs.interrupted == ["b1"]

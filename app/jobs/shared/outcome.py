@@ -41,4 +41,6 @@ class Outcome(BaseModel):
     def failure(self) -> Exception | None:
         if self.storage_error:
             return StorageError(self.storage_error)
-        return PlatformFault("A job failed. Its worker's log says why.") if self.failed else None
+        if self.failed:
+            return PlatformFault("Something went wrong on our side. This cost you nothing.")
+        return None

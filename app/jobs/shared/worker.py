@@ -36,6 +36,7 @@ T = TypeVar("T")
 _SCORES = "scores"
 _SCORES_DUE = "* * * * * */5"  # the sixth field is seconds
 _PAUSE_SECONDS = 1
+_MOST_TRIES = 10
 
 
 class Worker:
@@ -130,7 +131,7 @@ class Worker:
                 if ticket.queue == _SCORES:
                     await tickets.finish_job(ticket, Status.ABORTED, delete_job=True)
                     continue
-                job_id = ticket.task_kwargs["job_id"]
+                job_id = str(ticket.task_kwargs["job_id"])
                 log.warning("Job %s lost its worker, and is queued again.", job_id)
                 await asyncio.to_thread(self._ask, records.put_back, job_id)
                 await tickets.retry_job(ticket)
@@ -140,6 +141,12 @@ class Worker:
 
     async def _work_on(self, context: JobContext, job_id: str) -> None:
         """An exception makes Procrastinate try the job again."""
+        if context.job.attempts >= _MOST_TRIES:
+            # It may be what kills its workers. A submission stays queued until it is asked for.
+            log.error("Job %s was interrupted %d times, and is given up.", job_id, _MOST_TRIES)
+            failed = Outcome(failed=True).model_dump_json()
+            await asyncio.to_thread(self._ask, records.end, job_id, "done", failed)
+            return
         cancel = threading.Event()
         work = asyncio.wrap_future(self._threads.submit(self._perform, job_id, cancel))
         try:

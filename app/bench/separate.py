@@ -1,0 +1,86 @@
+"""Submit with web, worker, engine and PostgreSQL as separate processes, beside one `serve`."""
+
+from contextlib import ExitStack
+from functools import partial
+
+import httpx
+
+from app.bench.figures import Figures, Row, Timing, timed
+from app.bench.layout import (
+    Layout,
+    Service,
+    free_port,
+    open_layout,
+    postgres_is_installed,
+    start_database,
+)
+from app.bench.workloads import Workload, workloads
+from app.content.models import Course
+from app.grading.program import Program
+from app.limits import PlatformFault
+
+_TURN = 5
+_NAMES = {"alone": "one `serve`", "web": "separate processes"}
+
+
+def separate_figures(course: Course, rounds: int, warm_up: int) -> Figures:
+    """Both use one engine, in turns, so that neither has a better compiled JVM than the other."""
+    if not postgres_is_installed():
+        raise PlatformFault("Timing separate processes needs PostgreSQL: apt install postgresql")
+    workload = next(workloads())
+    exercise = course.exercises[workload.exercise]
+    times: dict[str, list[float]] = {name: [] for name in _NAMES}
+    numbers = iter(range(len(times) * (warm_up + rounds)))
+    with open_layout() as layout, ExitStack() as stack:
+        clients = {
+            name: stack.enter_context(httpx.Client(base_url=url, timeout=130, trust_env=False))
+            for name, url in _start(layout).items()
+        }
+        for name, client in clients.items():
+            layout.wait_for(name, partial(_is_ready, client))
+        for done in range(0, warm_up + rounds, _TURN):
+            for name, client in clients.items():
+                for _ in range(min(_TURN, warm_up + rounds - done)):
+                    program = workload.program(exercise, next(numbers))
+                    times[name].append(timed(partial(_submit, client, workload, program)))
+    alone, separate = rows = [
+        Row(f"Submit, {title}", Timing.of(times[name][warm_up:])) for name, title in _NAMES.items()
+    ]
+    added = (separate.ours.p50_ms / alone.ours.p50_ms - 1) * 100
+    return Figures(rows, {"Separate processes add to Submit's p50, %": round(added, 1)})
+
+
+def _start(layout: Layout) -> dict[str, str]:
+    """Gives the address of each site."""
+    ports = {name: str(free_port()) for name in ("spark", *_NAMES)}
+    common = {
+        "SPARK_FORGE_ENGINE_ADDRESS": f"127.0.0.1:{ports['spark']}",
+        "SPARK_FORGE_ENGINE_TOKEN_FILE": str(layout.volume("token") / "token"),
+        "SPARK_FORGE_RUNS_PER_MINUTE": "1000000",
+    }
+    school = common | start_database(layout)
+    for name, arguments, variables in (
+        ("spark", ["engine", "--port", ports["spark"]], common),
+        ("alone", ["serve", "--port", ports["alone"]], common),
+        ("web", ["serve", "--port", ports["web"]], school),
+        ("worker", ["worker"], school),
+    ):
+        own = {"SPARK_FORGE_DATA_DIR": str(layout.volume(name))}
+        layout.start(name, Service(["spark-forge", *arguments], variables | own))
+    layout.wait_for("worker", lambda: "ready for jobs" in layout.output("worker"))
+    return {name: f"http://127.0.0.1:{ports[name]}" for name in _NAMES}
+
+
+def _is_ready(client: httpx.Client) -> bool:
+    try:
+        return bool(client.get("/api/status").json()["ready"])
+    except httpx.TransportError:
+        return False
+
+
+def _submit(client: httpx.Client, workload: Workload, program: Program) -> None:
+    body = {"source": program.source, "language": program.language, "labels": workload.labels}
+    path = f"/api/exercises/{workload.exercise}/submissions?wait=120"
+    job = client.post(path, json=body).raise_for_status().json()
+    if job["state"] != "done" or job["report"]["verdict"] != workload.verdict:
+        raise PlatformFault(f"{workload.name} got the wrong report: {job}")
