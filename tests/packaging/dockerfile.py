@@ -37,8 +37,7 @@ def run(*command, environment, folder):
 def build(source, home, environment_of):
     """Gives the last stage. `environment_of` a base image's name says which programs it has."""
     context, stages = _context(source, home / "context"), {}
-    text = re.sub(r"(?m)^\s*#.*\n", "", (source / "Dockerfile").read_text()).replace("\\\n", " ")
-    for instruction, rest in re.findall(r"(?m)^(\w+) +(.*)", text):
+    for instruction, rest in _instructions((source / "Dockerfile").read_text()):
         match instruction, shlex.split(rest):
             case "FROM", [image, *named]:
                 root = home / f"stage-{len(stages)}"
@@ -70,6 +69,16 @@ def build(source, home, environment_of):
             case _:
                 assert instruction in NO_BEARING_ON_THE_INSTALL, f"Teach this file {instruction}."
     return stage
+
+
+def _instructions(text):
+    """Of the last stage, and of the stages that it copies from."""
+    text = re.sub(r"(?m)^\s*#.*\n", "", text).replace("\\\n", " ")
+    *earlier, needed = re.split(r"(?m)^(?=FROM )", text)[1:]
+    for stage in reversed(earlier):
+        if f"--from={stage.splitlines()[0].split()[-1]} " in needed:
+            needed = stage + needed
+    return re.findall(r"(?m)^(\w+) +(.*)", needed)
 
 
 def _context(source, folder):
