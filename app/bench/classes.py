@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -23,6 +24,8 @@ from app.web.listener import address_of, listen
 from app.web.middleware import COOKIE
 from app.web.server import serving_in_a_thread
 
+Visits = dict[str, dict[str, str]]  # for each cookie, the addresses by name
+
 _SIZES = (300, 3_000)
 _ROUNDS = 3
 
@@ -36,25 +39,30 @@ def class_facts(course: Course) -> Iterator[tuple[str, float]]:
                     data_dir=Path(stack.enter_context(tempfile.TemporaryDirectory()))
                 )
                 database = stack.enter_context(open_database(settings.data_dir))
+                visits = plan_visits(database, course, size)
                 listener = stack.enter_context(listen("127.0.0.1", 0))
                 services = stack.enter_context(open_services(settings, course, grader, database))
                 stack.enter_context(serving_in_a_thread(services, listener))
-                for name, taken, queries in visit_pages(
-                    database, course, address_of(listener), size
-                ):
+                for name, taken, queries in visit_pages(database, address_of(listener), visits):
                     yield f"Class of {size:,}: {name} ({queries} queries), ms", taken
 
 
-def visit_pages(
-    database: Database, course: Course, address: str, size: int, assigned: int = 20
-) -> Iterator[tuple[str, float, int]]:
-    """Each page's name, its median time and its number of queries."""
+def plan_visits(database: Database, course: Course, size: int, assigned: int = 20) -> Visits:
     with database.begin() as session:
         session.add(owner := User(role="owner"))
         session.flush()
         staff, own, learner = fill_class(session, owner, course, size, assigned)
-        cookies = [sign_ins.sign_in(session, x, sign_ins.Browser("")) for x in (owner, learner)]
-    for cookie, pages in zip(cookies, (staff, own), strict=True):
+        return {
+            sign_ins.sign_in(session, user, sign_ins.Browser("")): pages
+            for user, pages in ((owner, staff), (learner, own))
+        }
+
+
+def visit_pages(
+    database: Database, address: str, visits: Visits
+) -> Iterator[tuple[str, float, int]]:
+    """Each page's name, its median time and its number of queries."""
+    for cookie, pages in visits.items():
         with httpx.Client(cookies={COOKIE: cookie}, timeout=120, trust_env=False) as client:
             for name, path in pages.items():
                 with _queries_of(database) as queries:
@@ -71,7 +79,9 @@ def _queries_of(database: Database) -> Iterator[list[None]]:
     queries: list[None] = []
 
     def count(*_: object) -> None:
-        queries.append(None)
+        # Not those of background threads, which come when they please.
+        if threading.current_thread().name.startswith("AnyIO"):
+            queries.append(None)
 
     event.listen(database.kw["bind"], "before_cursor_execute", count)
     try:

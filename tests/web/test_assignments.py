@@ -1,6 +1,7 @@
 """What a learner gets from an assignment, with real grading."""
 
 import json
+import shutil
 import time
 from dataclasses import replace
 
@@ -174,12 +175,15 @@ def test_a_regrade_outlasts_a_restart_and_keeps_overrides_and_old_marks(start_si
     assert "<dd>50%</dd>" in staff.get(f"{term.home}/attempts/1").text
 
 
-def test_a_private_copy_is_reached_only_through_an_opened_assignment(site, term):
-    staff, learner = term.client(site, "instructor"), term.client(site, "learner")
+def test_a_private_copy_is_reached_only_through_an_opened_assignment(
+    start_site, site, term, tmp_path
+):
+    staff = term.client(site, "instructor")
     key = staff.post(f"/author/private-copies/{EXERCISE}").headers["location"].rpartition("/")[2]
     draft = site.services.studio.draft.read().whole()
     assert (draft.exercises[key].private, draft.exercises[key].open) == (True, False)
-    site.services.dispatcher.use(draft)
+    folder = shutil.copytree(site.services.studio.draft.root, tmp_path / "published")
+    learner = term.client(start_site(course=draft, course_dir=folder), "learner")
     homework = term.assign(key, opens_at=now() + DAY / 2)
     assert learner.get(f"/exercises/{key}").status_code == 404
     assert learner.post(f"/api/exercises/{key}/hints/1").status_code == 404

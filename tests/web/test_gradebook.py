@@ -5,7 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from app.bench.classes import visit_pages
+from app.bench.classes import plan_visits, visit_pages
 from app.classes import insight, roster
 from app.db.tables import now
 from tests.classes.term import DAY, EXERCISE
@@ -142,7 +142,8 @@ def test_the_number_of_queries_does_not_grow_with_the_class(start_site, course, 
     counts = []
     for learners, assigned in ((2, 2), (12, 5)):
         site = start_site(data_dir=tmp_path / str(learners))
-        pages = visit_pages(site.services.database, course, site.url, learners, assigned)
+        database = site.services.database
+        pages = visit_pages(database, site.url, plan_visits(database, course, learners, assigned))
         counts.append({name: queries for name, _, queries in pages})
     assert counts[0] == counts[1]
     assert max(counts[0].values()) < 25

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, HTTPException
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
+from typing_extensions import TypedDict
 
 from app.classes import agenda, attempts, gradebook, members
 from app.classes.attempts import Entry
@@ -58,7 +59,7 @@ class ListedAssignment(BaseModel):
     items: list[ListedItem]  # none until it opens
 
 
-class Grade(BaseModel):
+class Grade(TypedDict):  # not a model, as a large class has tens of thousands
     assignment_id: int
     title: str
     points: float | None
