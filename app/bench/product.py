@@ -56,6 +56,7 @@ def default_environment() -> dict[str, str]:
 def serving(data_dir: str | None = None, **variables: str) -> Iterator[Product]:
     """With default settings, apart from the rate limit and `variables`."""
     environment = {**default_environment(), "SPARK_FORGE_RUNS_PER_MINUTE": "1000000", **variables}
+    environment["SPARK_FORGE_LOG_LEVEL"] = "warning"  # or each grade would print a line
     with tempfile.TemporaryDirectory() as scratch:
         command = [*COMMAND, "serve", "--port", "0", "--data-dir", data_dir or scratch]
         with subprocess.Popen(

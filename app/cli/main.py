@@ -24,8 +24,8 @@ cli = typer.Typer(
 )
 for command in (serve, run, grade, submit, check, demo, worker, engine, doctor, bench):
     cli.command()(command)
-for command in (backup, restore):
-    cli.command()(command)
+cli.command()(backup)
+cli.command()(restore)
 cli.command("owner-link")(owner_link)
 cli.add_typer(new, name="new")
 cli.add_typer(roster, name="roster")

@@ -164,7 +164,16 @@ def migrate(engine: Engine, to: str = "head", *, back_up_in: Path | None = None)
         schema = schema_of(connection)
         if schema and schema not in known:
             raise NewerSchema(f"A newer Spark Forge wrote this data (schema {schema}). Upgrade.")
-        if back_up_in and schema in known[1:]:
-            with written_whole(place_to_keep(back_up_in, f"schema-{schema}")) as copy:
-                copy_database(back_up_in / FILE_NAME, copy)
+        if back_up_in and schema and schema != known[0]:
+            _back_up(back_up_in, schema)
         command.upgrade(config, to)
+
+
+def _back_up(data_dir: Path, schema: str) -> None:
+    try:
+        with written_whole(place_to_keep(data_dir, f"schema-{schema}")) as copy:
+            copy_database(data_dir / FILE_NAME, copy)
+    except (OSError, sqlite3.Error) as error:
+        raise StorageError(
+            f"It must be backed up before the upgrade, which failed: {error}"
+        ) from error

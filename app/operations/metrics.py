@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 from typing import get_args
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.metrics_core import Metric
 from prometheus_client.registry import Collector
-from prometheus_client.utils import floatToGoString
 from sqlalchemy import func, select
 
 from app.db.database import Database
@@ -62,5 +62,8 @@ def gather(database: Database, *, waiting: int, running: int, workers: int) -> F
 
 
 def _histogram(name: str, meaning: str, durations: Durations) -> Metric:
-    buckets = [(floatToGoString(bound), count) for bound, count in durations.at_most.items()]
+    buckets = [
+        ("+Inf" if bound == inf else str(bound), count)
+        for bound, count in durations.at_most.items()
+    ]
     return HistogramMetricFamily(f"spark_forge_{name}_seconds", meaning, buckets, durations.seconds)

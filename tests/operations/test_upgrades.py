@@ -1,4 +1,3 @@
-import errno
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +7,7 @@ from app.db.class_tables import Classroom
 from app.db.database import (
     FILE_NAME,
     NewerSchema,
+    StorageError,
     migrate,
     open_database,
     open_engine,
@@ -76,11 +76,11 @@ def test_a_new_database_needs_no_backup(tmp_path):
 def test_without_that_backup_nothing_is_migrated(tmp_path, monkeypatch):
     def fill_the_disk(_source, target):
         target.write_text("half")
-        raise OSError(errno.ENOSPC, "No space left on device")
+        raise sqlite3.OperationalError("database or disk is full")
 
     first_schema(tmp_path)
     monkeypatch.setattr("app.db.database.copy_database", fill_the_disk)
-    with pytest.raises(OSError, match="No space"), open_database(tmp_path):
+    with pytest.raises(StorageError, match=r"backed up.*disk is full"), open_database(tmp_path):
         pass
     assert schema_in(tmp_path) == "0001"
     assert list((tmp_path / "backups").iterdir()) == []
