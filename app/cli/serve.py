@@ -80,7 +80,9 @@ def _start(settings: "Settings", stack: ExitStack) -> "Services":
         fail(str(error))
     course = live.courses.live()
     try:
-        grader = stack.enter_context(open_grader(settings, course, warm_up=True))
+        # Beside workers, this grader only checks authors' drafts.
+        alone = settings.database_url is None
+        grader = stack.enter_context(open_grader(settings, course, warm_up=alone))
     except ConfinementUnavailable as error:
         fail(str(error))
     return stack.enter_context(open_services(settings, course, grader, database, live))

@@ -63,11 +63,12 @@ def open_services(
         nullcontext() if shared_url(database) else reporting(database, grader.runner.endpoint),
         closing(Dispatcher(settings, course, grader, database, changes)) as dispatcher,
         open_studio(settings, live, grader) as studio,
-        delivering(database),
+        # With PostgreSQL, the workers do it.
+        nullcontext() if shared_url(database) else delivering(database),
     ):
         live.hand_to(dispatcher)
         dispatcher.resume()
-        warm_up = WarmUp(grader, changes)
+        warm_up = WarmUp(dispatcher.workers, changes)
         yield Services(
             settings, database, changes, dispatcher, warm_up, OwnerLink(database), studio
         )
