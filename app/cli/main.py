@@ -10,6 +10,7 @@ from app.cli.doctor import doctor
 from app.cli.engine import engine
 from app.cli.new import new
 from app.cli.owner_link import owner_link
+from app.cli.prepare import prepare
 from app.cli.roster import roster
 from app.cli.scripts import grade, run
 from app.cli.serve import serve

@@ -10,6 +10,7 @@ import app
 from app.confinement import files
 from app.confinement.process import die_with_parent
 
+CLASS_ARCHIVE = Path(sys.prefix, "share", "spark-forge", "classes.jsa")
 _SYSTEM_FILES = [
     "/proc",
     "/sys/devices/system",
@@ -35,6 +36,7 @@ def main(parent: int, folder: Path, command: list[str]) -> None:
     programs = (java_home, Path(sys.executable).resolve(), *map(Path, _SYSTEM_PROGRAMS))
     readable = (
         Path(sys.prefix, "pyvenv.cfg"),
+        CLASS_ARCHIVE,
         *Path("/etc").glob("java*"),
         *map(Path, _SYSTEM_FILES),
     )

@@ -9,6 +9,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from app.confinement.process import FORK_SERVER_ENVIRONMENT
+from app.engine.jvm_launcher import CLASS_ARCHIVE
 from app.limits import Limits, PlatformFault
 from app.settings import Settings
 
@@ -50,9 +51,11 @@ def find_java() -> str:
     return java
 
 
-def start_jvm(folder: Path, settings: Settings) -> "subprocess.Popen[bytes]":
+def start_jvm(
+    folder: Path, settings: Settings, archive_to: Path | None = None
+) -> "subprocess.Popen[bytes]":
     """It prints the port and the token of its py4j gateway. It dies with the calling thread."""
-    jars = distribution("pyspark").locate_file("pyspark/jars")
+    jars = sorted(Path(str(distribution("pyspark").locate_file("pyspark/jars"))).glob("*.jar"))
     # Logs would hold learners' data, and learners could fill the disk with them.
     (folder / "log4j2.properties").write_text(_NO_LOGS)
     java = [
@@ -62,6 +65,9 @@ def start_jvm(folder: Path, settings: Settings) -> "subprocess.Popen[bytes]":
         "-XX:+IgnoreUnrecognizedVMOptions",
         "-XX:+UseParallelGC",
         "-XX:-UsePerfData",
+        *os.environ.get("X_JVM", "").split(),
+        *_archive_options(archive_to),
+        "-Xlog:disable",  # it would write among the lines that we read
         # The optimizing compiler takes a core for minutes, and pays off only after that.
         f"-XX:TieredStopAtLevel={1 if settings.engine_quick_start else 4}",
         # After running out of memory, any thread may be broken. A new JVM is sound.
@@ -76,7 +82,7 @@ def start_jvm(folder: Path, settings: Settings) -> "subprocess.Popen[bytes]":
         f"-Djava.io.tmpdir={folder}",
         f"-Duser.home={folder}",
         "-Duser.timezone=UTC",
-        *("-cp", f"{jars}/*"),
+        *("-cp", os.pathsep.join(map(str, jars))),
         *("py4j.GatewayServer", "--die-on-broken-pipe", "--enable-auth", "0"),
     ]
     launcher = [
@@ -106,6 +112,13 @@ def start_jvm(folder: Path, settings: Settings) -> "subprocess.Popen[bytes]":
             stderr=stderr,
             start_new_session=True,
         )
+
+
+def _archive_options(archive_to: Path | None) -> list[str]:
+    if archive_to is not None:
+        return [f"-XX:ArchiveClassesAtExit={archive_to}"]
+    # The JVM passes over one that was made for another Java or other jars.
+    return [f"-XX:SharedArchiveFile={CLASS_ARCHIVE}"] if CLASS_ARCHIVE.is_file() else []
 
 
 def _write_python_stand_in(folder: Path, limits: Limits) -> Path:
