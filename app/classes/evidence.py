@@ -5,11 +5,10 @@ import threading
 from pydantic import BaseModel
 
 from app.content.models import Exercise
-from app.grading.answers import per_case, result_of
+from app.grading.answers import per_case, result_of, submit_task
 from app.grading.compare import compare_tables
 from app.grading.diff import table_diff
 from app.grading.endings import bad_ending
-from app.grading.execution import Task
 from app.grading.grader import Grader
 from app.grading.inputs import rows_of
 from app.grading.program import Program
@@ -31,7 +30,7 @@ def gather(
     grader: Grader, exercise: Exercise, program: Program, cancel: threading.Event
 ) -> Evidence:
     key, runner = grader.keys.of(exercise), grader.runner
-    task = Task(program, key.inputs, "grading", cancel=cancel)
+    task = submit_task(exercise, program, key.inputs, cancel=cancel)
     executions = per_case(runner, task, runner.execute(task))
     cases = []
     for case, inputs, expected, execution in zip(

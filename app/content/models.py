@@ -213,6 +213,10 @@ class Lesson(Article):
     number: int
     minutes: int
 
+    @property
+    def exercise_ids(self) -> list[str]:
+        return [block.exercise_id for block in self.blocks if isinstance(block, EmbeddedExercise)]
+
 
 @dataclass(frozen=True, slots=True)
 class Ruling:

@@ -57,7 +57,7 @@ def _output(
 def _bound_outputs(workspace: Workspace, plan: Node) -> list[Rows | Failure]:
     """Empty if the first case fails: then the script's own session has the last word."""
     cases = [shared_frame_ids(inputs) for inputs in workspace.cases]
-    with workspace.borrow("cases") as session:
+    with workspace.borrow("whole cases" if workspace.may_run_whole(plan) else "cases") as session:
         if not workspace.journal.schema_from_data:
             try:
                 tables = results.tables_together(session, plan, cases, workspace.limits)

@@ -21,6 +21,8 @@ class Journal:
         # Its plans mean something only in its own session.
         self.has_state = False
         self.schema_from_data = False
+        self.words: set[str] = set()
+        self.functions: set[str] = set()
         self.written: list[Node] = []  # work that a later read of the files no longer shows
         self.collected: list[int] = []  # the plan ids of frames whose rows went to the script
         self._untouched_inputs: set[Name] = set()
@@ -44,6 +46,8 @@ class Journal:
         self.has_state |= findings.tied_to_session
         self.schema_from_data |= findings.schema_from_data
         self._names_read |= findings.names
+        self.words |= findings.words
+        self.functions |= findings.functions
 
     def is_unread_input(self, name: Name) -> bool:
         return name in self._untouched_inputs and name not in self._names_read

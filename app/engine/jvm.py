@@ -3,7 +3,7 @@
 import os
 import secrets
 import subprocess
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from app.engine.errors import java_errors
 from app.engine.profiles import server_settings
 from app.gatekeeper.functions import CALL_JAVA
 from app.limits import PlatformFault
+
+_CATALYST = "org.apache.spark.sql.catalyst"
 
 
 class Jvm:
@@ -31,6 +33,7 @@ class Jvm:
         self._gateway = JavaGateway(gateway_parameters=gateway)
         self.java = cache(self._java_class)
         self.scala = cache(self._scala_object)
+        self.function_group = lru_cache(maxsize=1024)(self._function_group)
         token = secrets.token_hex(16)
         self.credentials = (("authorization", f"Bearer {token}"),)
         with java_errors():
@@ -59,11 +62,9 @@ class Jvm:
         for key, value in server_settings(self.folder, token, slots).items():
             conf.set(key, value)
         # SQL also hides in column defaults, where the gatekeeper does not look.
-        built_in = self.scala("org.apache.spark.sql.catalyst.analysis.FunctionRegistry").builtin()
+        self._functions = self.scala(f"{_CATALYST}.analysis.FunctionRegistry").builtin()
         for name in CALL_JAVA:
-            built_in.dropFunction(
-                self.java("org.apache.spark.sql.catalyst.FunctionIdentifier")(name)
-            )
+            self._functions.dropFunction(self.java(f"{_CATALYST}.FunctionIdentifier")(name))
         self.context = self.java("org.apache.spark.SparkContext")(conf)
         self.connect_service = self.scala(
             "org.apache.spark.sql.connect.service.SparkConnectService"
@@ -77,6 +78,13 @@ class Jvm:
         )
         unlimited = self.java("com.fasterxml.jackson.core.StreamWriteConstraints").builder()
         self.json.getFactory().setStreamWriteConstraints(unlimited.maxNestingDepth(2**20).build())
+
+    def _function_group(self, name: str) -> str:
+        with java_errors():
+            known = self._functions.lookupFunction(
+                self.java(f"{_CATALYST}.FunctionIdentifier")(name)
+            )
+            return str(known.get().getGroup()).removesuffix("_funcs") if known.isDefined() else ""
 
     def abandoned_tasks(self) -> set[int]:
         """Tasks that still run although their job was cancelled."""

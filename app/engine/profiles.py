@@ -89,6 +89,13 @@ _SHARED = {
     "spark.sql.maxPlanStringLength": "0",
 }
 BOUND_CASES = GRADING | _SHARED
+# For inputs in one partition each, on which Spark needs no shuffle.
+WHOLE_CASES = BOUND_CASES | {
+    "spark.sql.defaultSizeInBytes": "1",  # it would spread a large partition out again
+    "spark.sql.autoBroadcastJoinThreshold": "-1",
+    # Spark reads this operator's whole class file anew for each aggregate in a query.
+    "spark.sql.execution.useHashAggregateExec": "false",
+}
 
 # Plan requirements: the default optimizer, on inputs too large to broadcast unasked.
 PLANS = _SHARED | {
@@ -123,5 +130,10 @@ KINDS = BOUND_CASES | {
     ),
 }
 
-Purpose = Literal["cases", "kinds", "plans"]
-FOR_PURPOSE: dict[Purpose, dict[str, str]] = {"cases": BOUND_CASES, "kinds": KINDS, "plans": PLANS}
+Purpose = Literal["cases", "whole cases", "kinds", "plans"]
+FOR_PURPOSE: dict[Purpose, dict[str, str]] = {
+    "cases": BOUND_CASES,
+    "whole cases": WHOLE_CASES,
+    "kinds": KINDS,
+    "plans": PLANS,
+}

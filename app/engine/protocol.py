@@ -33,6 +33,7 @@ class Open(Message):
     type: Literal["open"] = "open"
     inputs: Inputs
     other_cases: tuple[Inputs, ...] = ()  # where to run the plan too, if it can be bound
+    any_order: bool = False  # nobody will look at the order of the result's rows
     profile: Profile
     limits: Limits
     scratch: str

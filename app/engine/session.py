@@ -43,10 +43,12 @@ class Session:
                 conf.set(key, value)
             return Session(self.jvm, spark)
 
-    def bind(self, frame_id: str, rows: Any, schema: Any) -> Any:
+    def bind(self, frame_id: str, rows: Any, schema: Any, *, whole: bool = False) -> Any:
         """Lets a plan read an RDD by id. Without a view, no SQL can name it."""
         with java_errors():
             frame = self.spark.internalCreateDataFrame(rows, schema, False)
+            if whole:
+                frame = frame.coalesce(1).localCheckpoint(False)
             self._holder.cacheDataFrameById(frame_id, frame)
             self.frame_ids.add(frame_id)
             return frame

@@ -42,7 +42,8 @@ class Spark:
         try:
             for dataset in datasets:
                 if dataset.digest not in session.frame_ids:
-                    session.bind(dataset.digest, dataset.rows, dataset.schema)
+                    whole = purpose == "whole cases"
+                    session.bind(dataset.digest, dataset.rows, dataset.schema, whole=whole)
             yield session
         finally:
             if len(session.frame_ids) > _MOST_BOUND:

@@ -22,9 +22,12 @@ from app.gatekeeper.names import parse_name, quote
 from app.gatekeeper.requests import Gate
 from app.limits import LimitExceeded
 from app.plans.kinds import Planner, Unplannable
+from app.plans.layout import ignores_layout
 from app.plans.physical import Operator
 from app.plans.tree import Node
 from app.workdir import files_under, remove_tree
+
+_MOST_WHOLE_BYTES = 2**20
 
 
 class Workspace:
@@ -42,6 +45,7 @@ class Workspace:
         self.journal = Journal(request.inputs, self.gate)
         self._spark = spark
         self._profile = request.profile
+        self._any_order = request.any_order
         self._datasets = datasets
         self._owned: list[Session] = []
         self._borrowed: set[Session] = set()
@@ -88,6 +92,17 @@ class Workspace:
                 yield session
             finally:
                 self._borrowed.discard(session)
+
+    def may_run_whole(self, plan: Node) -> bool:
+        """Whether one partition for each input gives the same result, and sooner."""
+        journal = self.journal
+        return (
+            self._any_order
+            and sum(dataset.size for dataset in self._datasets.values()) < _MOST_WHOLE_BYTES
+            and ignores_layout(
+                plan, journal.words, journal.functions, self._spark.jvm.function_group
+            )
+        )
 
     def _bind_uncached(self, session: Session) -> None:
         """As new RDDs, so that nothing which the script cached takes the place of a step."""

@@ -46,6 +46,8 @@ class Findings:
     command: Sql | None = None  # the statement that `spark.sql` was given
     names: set[Name] = field(default_factory=set)  # of the tables and views that it reads
     relation: proto.Relation | None = None  # the outermost one
+    words: set[str] = field(default_factory=set)  # protobuf fields and SQL tokens
+    functions: set[str] = field(default_factory=set)
 
 
 class _Walk:
@@ -65,6 +67,7 @@ class _Walk:
             for descriptor, _ in fields:
                 if descriptor.full_name not in ALLOWED_FIELDS:
                     raise refusal_of(descriptor.name)
+                self.findings.words.add(descriptor.name)
             if check := _CHECKS.get(name):
                 check(self, message)
             for descriptor, value in fields:
@@ -113,17 +116,19 @@ class _Walk:
             self.findings.command = statement
         elif statement.effect != "query":
             raise Refused("Only a query can be part of a plan.", "Run it with `spark.sql`.")
-        self.findings.tied_to_session |= statement.hides_names
+        self._note(statement)
         self.findings.names.update(table.name for table in statement.tables)
         sql.query = statement.for_spark(self.gate.qualified_names)
 
     def expression_string(self, string: proto.Expression.ExpressionString) -> None:
         sql = vet_sql(string.expression, self.gate.parse(string.expression, "singleExpression"))
-        self.findings.tied_to_session |= sql.hides_names or bool(sql.tables)
+        self._note(sql)
+        self.findings.tied_to_session |= bool(sql.tables)
         string.expression = sql.for_spark(self.gate.qualified_names)
 
     def function(self, call: proto.Expression.UnresolvedFunction | proto.CallFunction) -> None:
         arguments = call.arguments
+        self.findings.functions.add(call.function_name.lower())
         check_function(call.function_name, len(arguments), lambda at: _literal_map(arguments[at]))
 
     def named_table(self, table: proto.Read.NamedTable) -> None:
@@ -154,6 +159,11 @@ class _Walk:
 
     def parse(self, parse: proto.Parse) -> None:
         check_options(parse.options.items())
+
+    def _note(self, sql: Sql) -> None:
+        self.findings.tied_to_session |= sql.hides_names
+        self.findings.words |= sql.words
+        self.findings.functions |= sql.functions
 
     def _storage(self, format_name: str, options: MutableMapping[str, str]) -> None:
         check_format(format_name or "parquet")

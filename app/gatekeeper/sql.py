@@ -1,7 +1,7 @@
 """Vet SQL text by its syntax tree, and learn which tables it names."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from app.gatekeeper.files import FORMATS, check_format, check_options
@@ -70,9 +70,15 @@ class Sql:
     effect: Literal["query", "command"]
     tables: tuple[TableReference, ...]
     markers: tuple[tuple[int, int], ...]  # of parameters
-    hides_names: bool  # IDENTIFIER(...) picks a name only when it runs
+    words: frozenset[str]  # its tokens, in lower case
+    functions: frozenset[str]  # likewise
     creates: Name | None = None  # a view or table
     view_query: str | None = None  # what a new temp view selects
+
+    @property
+    def hides_names(self) -> bool:
+        """IDENTIFIER(...) picks a name only when it runs."""
+        return "identifier" in self.words
 
     def for_spark(self, qualified: Container[Name]) -> str:
         """The text, with these qualified names turned into the temp views that stand for them."""
@@ -93,33 +99,37 @@ class Sql:
 def vet_sql(text: str, tree: Syntax) -> Sql:
     """Raises Refused. `tree` is a statement or an expression."""
     tables, markers = [], []
-    hides_names = False
+    words, functions = set(), set()
     for node in tree.walk():
         if node.rule == "namedParameterMarker" or node.text == "?":
             markers.append(node.span())
         elif node.rule == TOKEN:
-            hides_names |= node.text.upper() == "IDENTIFIER"
+            words.add(node.text.lower())
         elif node.rule in DENIED_RULES:
             raise Refused(*DENIED_RULES[node.rule])
         elif node.rule == "identifierReference":
             tables.append(_table_reference(node))
         elif check := _CHECKS.get(node.rule):
             check(node)
+        if node.rule == "functionName":
+            functions.add("".join(node.words()).lower())
+    sql = Sql(text, "query", tuple(tables), tuple(markers), frozenset(words), frozenset(functions))
     top = tree.children[0]
     if tree.rule == "singleExpression" or _is_query(top):
-        return Sql(text, "query", tuple(tables), tuple(markers), hides_names)
+        return sql
     start = _opening_words(top)
     if start[:2] not in (("CREATE", "VIEW"), ("CREATE", "TABLE")) or not tables:
-        return Sql(text, "command", tuple(tables), tuple(markers), hides_names)
-    name, keywords, query = tables.pop(0).name, top.keywords(), top.child("query")
+        return replace(sql, effect="command")
+    name, keywords, query = tables[0].name, top.keywords(), top.child("query")
+    sql = replace(sql, effect="command", tables=sql.tables[1:], creates=name)
     if query is None or not {"TEMP", "TEMPORARY"} & {*keywords}:
-        return Sql(text, "command", tuple(tables), tuple(markers), hides_names, name)
+        return sql
     selects = text[slice(*query.span())]
     if columns := top.child("identifierCommentList"):
         names = (column.words()[0] for column in columns.children if column.rule != TOKEN)
         selects = f"SELECT * FROM ({selects}) AS renamed ({', '.join(names)})"
     name = ("global_temp", *name) if "GLOBAL" in keywords else name
-    return Sql(text, "command", tuple(tables), tuple(markers), hides_names, name, selects)
+    return replace(sql, creates=name, view_query=selects)
 
 
 def _is_query(statement: Syntax) -> bool:

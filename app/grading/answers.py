@@ -2,8 +2,9 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pyarrow as pa
 
@@ -31,12 +32,15 @@ class AnswerKeys:
         self._keys: dict[str, AnswerKey] = {}
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
+    def has(self, exercise: Exercise) -> bool:
+        key = self._keys.get(exercise.id)
+        return key is not None and key.version == exercise.version
+
     def of(self, exercise: Exercise) -> AnswerKey:
         with self._locks[exercise.id]:
-            key = self._keys.get(exercise.id)
-            if key is None or key.version != exercise.version:
-                key = self._keys[exercise.id] = self._work_out(exercise)
-            return key
+            if not self.has(exercise):
+                self._keys[exercise.id] = self._work_out(exercise)
+            return self._keys[exercise.id]
 
     def inputs(self, exercise: Exercise, case: Case) -> CaseInputs:
         rows = {
@@ -49,7 +53,7 @@ class AnswerKeys:
         cases = (exercise.visible_case, *exercise.hidden_cases)
         inputs = tuple(self.inputs(exercise, case) for case in cases)
         language, source = next(iter(exercise.solutions.items()))
-        task = Task(Program(source, language), inputs, "grading", hidden=True)
+        task = submit_task(exercise, Program(source, language), inputs, hidden=True)
         executions = per_case(self._runner, task, self._runner.execute(task))
         expected = tuple(_table(each, f"The solution of {exercise.id}") for each in executions)
         return AnswerKey(exercise.version, inputs, expected)
@@ -63,6 +67,12 @@ class AnswerKeys:
             return rows.select(source.schema.names).cast(source.schema)
         except (KeyError, pa.ArrowException) as error:
             raise PlatformFault(f"A generator of {exercise.id} does not fit its table.") from error
+
+
+def submit_task(
+    exercise: Exercise, program: Program, cases: Sequence[CaseInputs], **options: Any
+) -> Task:
+    return Task(program, cases, "grading", any_order=not exercise.comparison.order_by, **options)
 
 
 def per_case(runner: Runner, task: Task, first: Execution) -> Iterator[Execution]:

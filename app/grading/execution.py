@@ -33,6 +33,7 @@ class Task:
     cases: Sequence[CaseInputs]  # the script runs on the first
     profile: engine.Profile
     hidden: bool = False  # nobody will read its output, its steps or its errors
+    any_order: bool = False  # the order of its rows will not be judged
     cancel: threading.Event | None = None
     # Called once the result has been evaluated, to ask the engine more about it.
     follow_up: "Callable[[EngineClient, Execution], None] | None" = None
@@ -132,6 +133,7 @@ class _Attempt:
         request = engine.Open(
             inputs=first.tables,
             other_cases=tuple(case.tables for case in others),
+            any_order=self._task.any_order,
             profile=self._task.profile,
             limits=self._limits,
             scratch=str(sandbox.scratch),

@@ -4,17 +4,17 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 
 from app.confinement import require_confinement
 from app.content.models import Course, Exercise
 from app.engine.client import connect
-from app.engine.endpoint import open_endpoint
+from app.engine.endpoint import Endpoint, open_endpoint
 from app.engine.protocol import Rows
 from app.feedback.errors import over_limit
 from app.feedback.problem import Problem
-from app.grading.answers import AnswerKeys, per_case
+from app.grading.answers import AnswerKeys, per_case, submit_task
 from app.grading.endings import bad_ending, limit_of
 from app.grading.execution import Execution, Runner, Task, preview
 from app.grading.inputs import CaseInputs, case_inputs
@@ -24,7 +24,7 @@ from app.grading.report import Report
 from app.grading.requirements import ask_for_traits, judge_requirement
 from app.grading.steps import Labels, name_steps
 from app.grading.tutor import Submission, Tutor
-from app.grading.warm_up import warm_up_programs
+from app.grading.warm_up import Traffic, warm_up_programs
 from app.limits import Cancelled, LimitExceeded, PlatformFault
 from app.settings import Settings
 
@@ -39,6 +39,8 @@ class Grader:
         self.runner = runner
         self.keys = AnswerKeys(runner)
         self._tutor = Tutor(runner)
+        self._traffic = Traffic()
+        self._serving = False
         self._started = threading.Event()
         self._closing = threading.Event()
         self._start_fault: PlatformFault | None = None
@@ -72,7 +74,11 @@ class Grader:
                 else report
             )
 
-        return self._guarded(program, work)
+        report = self._guarded(program, work)
+        if exercise and self._serving and not self.keys.has(exercise):
+            # A Submit is likely to follow, and the first would have to wait for this.
+            threading.Thread(target=self._prepare_quietly, args=(exercise,), daemon=True).start()
+        return report
 
     def grade(
         self,
@@ -91,6 +97,10 @@ class Grader:
         """Works out the expected rows now, rather than during the first Submit."""
         self.keys.of(exercise)
 
+    def _prepare_quietly(self, exercise: Exercise) -> None:
+        with suppress(PlatformFault, Cancelled):  # the Submit will meet it again, and report it
+            self.prepare(exercise)
+
     def _grade(
         self, exercise: Exercise, program: Program, labels: Labels, cancel: threading.Event | None
     ) -> Report:
@@ -104,7 +114,7 @@ class Grader:
             )
             program = Program(exercise.starters[language], language)
         follow_up = ask_for_traits if exercise.requirements else None
-        task = Task(program, key.inputs, "grading", cancel=cancel, follow_up=follow_up)
+        task = submit_task(exercise, program, key.inputs, cancel=cancel, follow_up=follow_up)
         first = self.runner.execute(task)
         report = self._report(first, task, needs_result=True)
         executions = [first]
@@ -164,7 +174,8 @@ class Grader:
                     verdict="limit", error=over_limit(LimitExceeded.of(limits, "source_kb"), None)
                 )
             else:
-                report = work()
+                with self._traffic.job():
+                    report = work()
         except Cancelled:
             raise
         except Exception as fault:
@@ -196,8 +207,10 @@ class Grader:
                     if not tries_left:
                         raise
             for exercise, program in warm_up_programs(self._course) if warm_up else ():
+                self._traffic.wait_for_a_lull()
                 self.grade(exercise, program, (), cancel=self._closing)
                 self.run(program, exercise, cancel=self._closing)
+            self._serving = warm_up
         except PlatformFault as fault:
             self._start_fault = fault
         except Cancelled:
@@ -207,12 +220,15 @@ class Grader:
 
 
 @contextmanager
-def open_grader(settings: Settings, course: Course, *, warm_up: bool = False) -> Iterator[Grader]:
+def open_grader(
+    settings: Settings, course: Course, *, warm_up: bool = False, engine: Endpoint | None = None
+) -> Iterator[Grader]:
     """Returns at once, while Spark starts. Raises ConfinementUnavailable."""
     require_confinement()
     from app.sandbox.pool import open_sandboxes
 
-    with open_endpoint(settings) as endpoint, open_sandboxes(settings.limits) as sandboxes:
+    opened = nullcontext(engine) if engine else open_endpoint(settings)
+    with opened as endpoint, open_sandboxes(settings.limits) as sandboxes:
         grader = Grader(course, Runner(sandboxes, endpoint, settings.limits))
         starter = threading.Thread(target=grader._start, args=(warm_up,), name="start")
         starter.start()

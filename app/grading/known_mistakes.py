@@ -8,9 +8,9 @@ import pyarrow as pa
 
 from app.content.models import Comparison, Exercise, WrongAnswer
 from app.feedback.problem import Problem
-from app.grading.answers import AnswerKey, per_case, result_of
+from app.grading.answers import AnswerKey, per_case, result_of, submit_task
 from app.grading.compare import compare_tables
-from app.grading.execution import Execution, Runner, Task
+from app.grading.execution import Execution, Runner
 from app.grading.program import Program
 
 
@@ -71,7 +71,7 @@ class KnownMistakes:
         version, outcomes = self._outcomes.get((exercise.id, wrong.id), ("", []))
         if not outcomes or version != exercise.version:
             program = Program(wrong.source, wrong.language)
-            task = Task(program, key.inputs, "grading", hidden=True, cancel=cancel)
+            task = submit_task(exercise, program, key.inputs, hidden=True, cancel=cancel)
             executions = per_case(self._runner, task, self._runner.execute(task))
             outcomes = []
             for execution, expected in zip(executions, key.expected, strict=True):

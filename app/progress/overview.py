@@ -7,7 +7,7 @@ from sqlalchemy import case, exists, func, select
 from sqlalchemy.orm import Session
 
 from app.classes.withholding import Withheld, withheld_from
-from app.content.models import Course, EmbeddedExercise, Exercise, Lesson
+from app.content.models import Course, Exercise, Lesson
 from app.db.grade_tables import Attempt
 from app.db.tables import CheckAnswer, Submission, User
 from app.progress.checks import checks_in
@@ -60,10 +60,6 @@ class CourseProgress:
         return sum(lesson.done for lesson in self.lessons) + others
 
 
-def exercise_ids(lesson: Lesson) -> list[str]:
-    return [block.exercise_id for block in lesson.blocks if isinstance(block, EmbeddedExercise)]
-
-
 def course_progress(session: Session, user: User | None, course: Course) -> CourseProgress:
     exercises = {key: ExerciseProgress(exercise) for key, exercise in course.exercises.items()}
     answers: dict[tuple[str, str], bool] = {}
@@ -76,11 +72,11 @@ def course_progress(session: Session, user: User | None, course: Course) -> Cour
         LessonProgress(
             lesson,
             {check_id: answers.get((lesson.id, check_id)) for check_id in checks_in(lesson)},
-            tuple(exercises[key] for key in exercise_ids(lesson)),
+            tuple(exercises[key] for key in lesson.exercise_ids),
         )
         for lesson in course.lessons
     )
-    embedded = {key for lesson in course.lessons for key in exercise_ids(lesson)}
+    embedded = {key for lesson in course.lessons for key in lesson.exercise_ids}
     others = (exercises[each.id] for each in course.listed_exercises if each.id not in embedded)
     return CourseProgress(lessons, tuple(others))
 

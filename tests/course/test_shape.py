@@ -7,7 +7,6 @@ import pytest
 from app.content.markdown import text_of
 from app.content.models import ExerciseKind
 from app.progress.checks import checks_in
-from app.progress.overview import exercise_ids
 
 # Ways to answer without understanding. Each takes the options' texts, and gives a position.
 GUESSES = {
@@ -29,11 +28,11 @@ def test_there_are_sixteen_lessons_of_20_to_40_minutes(course):
 
 def test_each_lesson_has_two_checks_and_four_exercises(course):
     assert [lesson.id for lesson in course.lessons if len(checks_in(lesson)) < 2] == []
-    assert [lesson.id for lesson in course.lessons if len(exercise_ids(lesson)) < 4] == []
+    assert [lesson.id for lesson in course.lessons if len(lesson.exercise_ids) < 4] == []
 
 
 def test_no_exercise_is_in_two_lessons(course):
-    embedded = [name for lesson in course.lessons for name in exercise_ids(lesson)]
+    embedded = [name for lesson in course.lessons for name in lesson.exercise_ids]
     assert [name for name in set(embedded) if embedded.count(name) > 1] == []
 
 

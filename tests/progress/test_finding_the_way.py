@@ -8,7 +8,7 @@ import pytest
 from app.db.tables import Submission
 from app.grading.report import Report, Step
 from app.progress import checks, drafts, resume, review
-from app.progress.overview import course_progress, exercise_ids
+from app.progress.overview import course_progress
 from tests.db.fixtures import new_guest
 
 ORDERS = "de202-orders-by-region"
@@ -53,7 +53,7 @@ def answer(session, user, lesson, check, *, right):
 def finish(session, user, lesson):
     for check in checks.checks_in(lesson).values():
         answer(session, user, lesson, check, right=True)
-    for exercise_id in exercise_ids(lesson):
+    for exercise_id in lesson.exercise_ids:
         submit(session, user, exercise_id=exercise_id, verdict="passed")
 
 

@@ -5,7 +5,7 @@ import pytest
 from app.content.models import Check, Option
 from app.db.tables import Submission
 from app.progress import checks, drafts, snippets
-from app.progress.overview import course_progress, exercise_ids
+from app.progress.overview import course_progress
 from tests.db.fixtures import new_guest
 
 
@@ -75,7 +75,7 @@ def test_a_lesson_is_complete_when_its_checks_and_exercises_are(database, course
         under_way = course_progress(session, learner, course)
         assert not under_way.lessons[1].complete
 
-        for exercise_id in exercise_ids(lesson):
+        for exercise_id in lesson.exercise_ids:
             add_submission(session, learner, exercise_id, "passed", 1.0)
         finished = course_progress(session, learner, course)
         assert finished.lessons[1].complete
@@ -84,7 +84,7 @@ def test_a_lesson_is_complete_when_its_checks_and_exercises_are(database, course
 
 
 def test_only_attempts_count_and_the_best_score_is_kept(database, course):
-    learner, exercise_id = new_guest(database), exercise_ids(course.lessons[1])[0]
+    learner, exercise_id = new_guest(database), course.lessons[1].exercise_ids[0]
     with database.begin() as session:
         add_submission(session, learner, exercise_id, "failed", 0.85)
         add_submission(session, learner, exercise_id, "error", 0.0)

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from app.progress import checks
-from app.progress.overview import course_progress, exercise_ids
+from app.progress.overview import course_progress
 from app.progress.resume import place_to_continue
 from app.progress.review import review_for
 from app.web import editors
@@ -33,7 +33,7 @@ def lesson_page(request: Request, site: Site, lesson: ThisLesson, user: Visitor)
         answers = checks.earlier_feedback(session, user, lesson)
         workspaces = {
             key: editors.for_exercise(session, user, site.course.exercises[key])
-            for key in exercise_ids(lesson)
+            for key in lesson.exercise_ids
         }
     return render(
         request,
@@ -52,7 +52,7 @@ def lesson_page(request: Request, site: Site, lesson: ThisLesson, user: Visitor)
 def exercise_page(
     request: Request, site: Site, exercise: ThisExercise, user: Visitor
 ) -> HTMLResponse:
-    lesson = next((x for x in site.course.lessons if exercise.id in exercise_ids(x)), None)
+    lesson = next((x for x in site.course.lessons if exercise.id in x.exercise_ids), None)
     with site.database() as session:
         workspace = editors.for_exercise(session, user, exercise)
     return render(

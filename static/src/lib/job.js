@@ -3,6 +3,11 @@ import { h, part } from "./dom.js";
 
 const WORKING = { runs: "Running…", submissions: "Grading…", xrays: "Taking the X-ray…" };
 
+/** The server answers once the job ends. A whole class must not ask again at each step forward. */
+function untilNews({ place }) {
+  return place > 3 ? `wait=${Math.ceil(place / 20)}` : `wait=30&place=${place}`;
+}
+
 /** Follows one job at a time, showing its place in the queue and a Cancel button. */
 export class JobFollower {
   #url = null;
@@ -43,8 +48,7 @@ export class JobFollower {
       this.cancel.hidden = false;
       while (job.state === "queued" || job.state === "running") {
         this.announce(this.#show(kind, job));
-        // The server holds this request until the job ends or moves up the queue.
-        job = await patientGet(`${this.#url}?wait=30&place=${job.place}`, () => {
+        job = await patientGet(`${this.#url}?${untilNews(job)}`, () => {
           this.text.textContent = "Reconnecting to the server…";
         });
       }
