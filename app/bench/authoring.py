@@ -10,13 +10,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from app.bench.figures import timed
+from app.bench.figures import Fact, timed
 from app.bench.product import COMMAND, default_environment
 from app.content.loader import CourseLoader
 from app.limits import PlatformFault
 from app.resources import BUNDLE_ROOT
 
-Fact = tuple[str, float]
 _FILE_SIZES_MB = (5, 50)
 _SUBMITS = 7
 

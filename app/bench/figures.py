@@ -1,9 +1,12 @@
 """What the bench found."""
 
+import math
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+
+Fact = tuple[str, float]  # its name holds its unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +28,23 @@ class Row:
     ours: Timing
     stock: Timing | None = None
 
+    @property
+    def ratio(self) -> float:
+        """How many times as fast as the stock server, at p50."""
+        return self.stock.p50_ms / self.ours.p50_ms if self.stock else math.nan
+
 
 @dataclass(slots=True)
 class Figures:
     rows: list[Row] = field(default_factory=list)
-    facts: dict[str, float] = field(default_factory=dict)  # each name holds its unit
+    facts: dict[str, float] = field(default_factory=dict)
+
+    def add(self, found: Iterable[Row | Fact]) -> None:
+        for each in found:
+            if isinstance(each, Row):
+                self.rows.append(each)
+            else:
+                self.facts.update([each])
 
 
 def timed(work: Callable[[], object]) -> float:

@@ -1,30 +1,33 @@
-"""Run each workload on the product and on the stock server, in turns."""
+"""Choose what to time, and gather the figures."""
 
 import math
-import pickle
-import subprocess
-import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from statistics import geometric_mean
 
 from app.bench.authoring import authoring_facts
+from app.bench.burst import LEARNERS, burst_facts, stock_burst_facts
 from app.bench.classes import class_facts
-from app.bench.figures import Figures, Row, Timing, timed
+from app.bench.cold import on_a_new_spark
+from app.bench.figures import Fact, Figures, Row
+from app.bench.floor import one_row_query
+from app.bench.pages import page_facts
 from app.bench.product import Product, serving
 from app.bench.rosters import roster_facts
-from app.bench.stock import Tables, do_the_same_work, stock_server
+from app.bench.separate import separate_figures
+from app.bench.sides import Side, in_turns, stock_cases
+from app.bench.starts import start_facts
+from app.bench.stock import StockServer, stock_server
+from app.bench.whole_course import each_exercise
 from app.bench.workloads import Workload, workloads
 from app.connect.protos import allow_deep_plans
-from app.content.models import Course, Exercise, Generator
-from app.grading.program import Program
-from app.limits import PlatformFault
+from app.content.models import Course
 
-# Taking turns spreads any noise over both sides. Single turns would time each side while the
-# other's JIT compiler was still busy.
-_TURN = 10
 _COLD_ROUNDS = 2
+_ROUNDS_FOR_EACH_EXERCISE = 0.03  # of the plan's
+Found = Iterator[Row | Fact]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,95 +43,88 @@ class Plan:
 def measure(course: Course, plan: Plan, say: Callable[[str], None]) -> Figures:
     allow_deep_plans()
     figures = Figures()
-    facts = figures.facts
+
+    def gather(parts: dict[str, Callable[[], Found]]) -> None:
+        for name in filter(plan.wants, parts):
+            say(f"Timing: {name}")
+            figures.add(parts[name]())
+
     first = next(workloads())
-    exercise = course.exercises[first.exercise]
-    say("Starting the product")
-    started = time.perf_counter()
-    with serving() as product:
-        product.wait_until_ready()
-        facts["From `serve` to ready, ms"] = (time.perf_counter() - started) * 1000
-        facts["The first Submit after that, ms"] = timed(
-            partial(_ours, product, first, first.program(exercise, 10**6))
-        )
-        say("Starting the stock server")
-        memory = product.memory_mb()
-        with stock_server() as address:
-            cases = _cases(address, exercise)
-            for workload in filter(lambda each: plan.wants(each.name), workloads()):
-                say(f"Timing: {workload.name}")
-                figures.rows.append(_compare(product, address, course, workload, plan))
-                memory = max(memory, product.memory_mb())
-        facts["Most memory of the whole product, MB"] = memory
-    if plan.wants(name := f"{first.name}, against a new Spark") and figures.rows:
-        say(f"Timing: {name}")
-        cold = [_cold(first.program(exercise, number), cases) for number in range(_COLD_ROUNDS)]
-        figures.rows.insert(1, Row(name, figures.rows[0].ours, Timing.of(cold)))
-    if plan.wants("Authoring"):
-        say("Timing: Authoring")
-        facts.update(authoring_facts(first.exercise))
-    if plan.wants("Classes"):
-        say("Timing: Classes")
-        facts.update(class_facts(course))
-    if plan.wants("Rosters"):
-        say("Timing: Rosters")
-        facts.update(roster_facts())
+    with ExitStack() as stack:
+        both = _SideBySide(course, plan, stack)
+        gather({each.name: partial(both.compare, each) for each in workloads()})
+        gather({"Course": both.whole_course, "Burst": both.burst, "Pages": both.pages})
+        cases = stock_cases(both.stock, both.exercise) if plan.wants("Cold") else []
+
+    def cold() -> Found:
+        programs = (first.program(both.exercise, number) for number in range(_COLD_ROUNDS))
+        taken = min(on_a_new_spark(cases, program) for program in programs)
+        yield f"The work of a {first.name} on a new Spark, ms", taken
+        for row in figures.rows[:1]:
+            if row.name == first.name:
+                yield f"That, over our {first.name}'s p50, times", taken / row.ours.p50_ms
+
+    # Each of these has the machine to itself.
+    gather(
+        {
+            "Cold": cold,
+            "Start": partial(start_facts, first, both.exercise),
+            "Floor": lambda: iter([Row("A bare one-row query", one_row_query(plan.rounds))]),
+            "Separate": partial(separate_figures, course, plan.rounds, plan.warm_up),
+            "Authoring": partial(authoring_facts, first.exercise),
+            "Classes": partial(class_facts, course),
+            "Rosters": roster_facts,
+        }
+    )
     return figures
 
 
-def _compare(product: Product, address: str, course: Course, workload: Workload, plan: Plan) -> Row:
-    exercise = course.exercises[workload.exercise]
-    cases = _cases(address, exercise)[: 1 if workload.action == "run" else None]
-    sides: list[Callable[[Program], object]] = [partial(_ours, product, workload)]
-    if workload.on_stock:
-        each_step = workload.explain == "each step"
-        sides.append(partial(do_the_same_work, address, cases=cases, explain_each_step=each_step))
-    warm_up, rounds = (math.ceil(count * workload.share) for count in (plan.warm_up, plan.rounds))
-    programs = [workload.program(exercise, number) for number in range(warm_up + rounds)]
-    times: list[list[float]] = [[] for _ in sides]
-    for start in range(0, len(programs), _TURN):
-        for side, taken in zip(sides, times, strict=True):
-            taken += (timed(partial(side, program)) for program in programs[start : start + _TURN])
-    return Row(workload.name, *(Timing.of(taken[warm_up:]) for taken in times))
+class _SideBySide:
+    """The product and the stock server, each started when it is first needed."""
 
+    def __init__(self, course: Course, plan: Plan, stack: ExitStack) -> None:
+        self._course = course
+        self._plan = plan
+        self._stack = stack
+        self._first = next(workloads())
+        self.exercise = course.exercises[self._first.exercise]
 
-def _ours(product: Product, workload: Workload, program: Program) -> None:
-    code = {"source": program.source, "language": program.language}
-    exercise = f"/exercises/{workload.exercise}"
-    if workload.action == "xray":
-        report = product.ask("/xrays", **code)
-        as_expected = not report["problem"]
-    else:
-        path = f"{exercise}/runs" if workload.action == "run" else f"{exercise}/submissions"
-        labels = {"labels": workload.labels} if workload.action == "submit" else {}
-        report = product.ask(path, **code, **labels)
-        as_expected = report["verdict"] == workload.verdict
-    if not as_expected:
-        raise PlatformFault(f"{workload.name} got the wrong report: {report}")
+    @cached_property
+    def product(self) -> Product:
+        product = self._stack.enter_context(serving())
+        product.wait_until_ready()
+        return product
 
+    @cached_property
+    def stock(self) -> StockServer:
+        return self._stack.enter_context(stock_server())
 
-def _cases(address: str, exercise: Exercise) -> list[Tables]:
-    def generated(rows: Generator) -> object:
-        return do_the_same_work(address, Program(rows.source), [{}], explain_each_step=False)[0]
+    def compare(self, workload: Workload) -> Found:
+        exercise, plan = self._course.exercises[workload.exercise], self._plan
+        sides: list[Side] = [partial(self.product.perform, workload)]
+        if workload.on_stock:
+            cases = stock_cases(self.stock, exercise)[: 1 if workload.action == "run" else None]
+            each_step = workload.explain == "each step"
+            sides.append(partial(self.stock.work, cases, explain_each_step=each_step))
+        warm_up, rounds = (math.ceil(n * workload.share) for n in (plan.warm_up, plan.rounds))
+        programs = [workload.program(exercise, number) for number in range(warm_up + rounds)]
+        yield Row(workload.name, *in_turns(sides, programs, warm_up))
 
-    return [
-        {
-            name: generated(rows) if isinstance(rows, Generator) else rows
-            for name, rows in case.rows.items()
-        }
-        for case in (exercise.visible_case, *exercise.hidden_cases)
-    ]
+    def whole_course(self) -> Found:
+        rounds = math.ceil(self._plan.rounds * _ROUNDS_FOR_EACH_EXERCISE)
+        rows = each_exercise(self.product, self.stock, self._course, rounds)
+        ranked = sorted(rows, key=lambda row: row.ratio)
+        yield from ranked[:3]
+        title = f"Submit across {len(ranked)} exercises, geometric mean"
+        yield f"{title}, ms", geometric_mean(row.ours.p50_ms for row in ranked)
+        yield f"{title} of the ratios", geometric_mean(row.ratio for row in ranked)
 
+    def burst(self) -> Found:
+        first = self._first
+        programs = [first.program(self.exercise, 10**6 + number) for number in range(LEARNERS)]
+        lesson = next(each for each in self._course.lessons if first.exercise in each.exercise_ids)
+        yield from burst_facts(self.product, first, programs, lesson.id)
+        yield from stock_burst_facts(self.stock, stock_cases(self.stock, self.exercise), programs)
 
-def _cold(program: Program, cases: Sequence[Tables]) -> float:
-    """Until it has its answers. The time that Spark takes to stop is not counted."""
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "app.bench.cold"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        assert process.stdin is not None
-        assert process.stdout is not None
-        with process.stdin:
-            pickle.dump((program, cases), process.stdin)
-        if not process.stdout.readline():
-            raise PlatformFault("The new Spark failed.")
-        return (time.perf_counter() - started) * 1000
+    def pages(self) -> Found:
+        return page_facts(self.product, self._course, self.exercise.id)

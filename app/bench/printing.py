@@ -16,7 +16,7 @@ def print_figures(figures: Figures) -> None:
         cells = [str(ours.count), f"{ours.p50_ms:,.0f}", f"{ours.p95_ms:,.0f}"]
         if stock:
             cells += (f"{stock.p50_ms:,.0f}", f"{stock.p95_ms:,.0f}")
-            cells += (f"{stock.p50_ms / ours.p50_ms:.1f}", f"{stock.p95_ms / ours.p95_ms:.1f}")
+            cells += (f"{row.ratio:.1f}", f"{stock.p95_ms / ours.p95_ms:.1f}")
         table.add_row(row.name, *cells)
     console = Console(highlight=False, width=120)
     console.print(table)

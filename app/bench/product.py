@@ -12,6 +12,8 @@ from typing import Any
 import httpx
 import psutil
 
+from app.bench.workloads import Workload
+from app.grading.program import Program
 from app.limits import PlatformFault
 
 COMMAND = (sys.executable, "-c", "from app.cli.main import cli; cli()")
@@ -27,13 +29,27 @@ class Product:
             if status["failed"]:
                 raise PlatformFault("Spark could not start.")
 
-    def ask(self, path: str, **body: object) -> dict[str, Any]:
+    def ask(self, path: str, program: Program, **more: object) -> dict[str, Any]:
         """Posts a job, and gives its finished report."""
+        body = {"source": program.source, "language": program.language, **more}
         job = self.client.post(f"/api{path}?wait=120", json=body).raise_for_status().json()
         if job["state"] != "done":
             raise PlatformFault(f"A job did not finish: {job}")
         report: dict[str, Any] = job["report"] or job["xray"]
         return report
+
+    def perform(self, workload: Workload, program: Program) -> None:
+        exercise = f"/exercises/{workload.exercise}"
+        if workload.action == "xray":
+            report = self.ask("/xrays", program)
+            as_expected = not report["problem"]
+        else:
+            path = f"{exercise}/runs" if workload.action == "run" else f"{exercise}/submissions"
+            labels = {"labels": workload.labels} if workload.action == "submit" else {}
+            report = self.ask(path, program, **labels)
+            as_expected = report["verdict"] == workload.verdict
+        if not as_expected:
+            raise PlatformFault(f"{workload.name} got the wrong report: {report}")
 
     def processes(self) -> list[psutil.Process]:
         root = psutil.Process(self.process.pid)

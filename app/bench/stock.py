@@ -3,15 +3,19 @@
 There is no sandbox here, so it only ever runs the bench's own programs.
 """
 
+import io
 import os
+import re
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass, field
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -21,15 +25,70 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from app.grading.program import Program
 from app.limits import PlatformFault
+from app.workdir import remove_tree
 
-Tables = Mapping[str, pa.Table]
 _START_SECONDS = 120
 _CONNECT_MODE = "SPARK_CONNECT_MODE_ENABLED"
 
 
+@dataclass(frozen=True, slots=True)
+class StockCase:
+    tables: Mapping[str, pa.Table]
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    plain_names: Mapping[str, str] = field(default_factory=dict)  # by qualified name
+
+
+@dataclass(frozen=True, slots=True)
+class StockServer:
+    address: str
+    folder: Path  # where its relative paths start
+
+    def work(
+        self, cases: Sequence[StockCase], program: Program, *, explain_each_step: bool = False
+    ) -> list[pa.Table]:
+        """In a fresh session: the program on each case, and its plan."""
+        os.environ[_CONNECT_MODE] = "1"  # or `pyspark.sql.functions` looks for a JVM of its own
+        spark = SparkSession.builder.remote(self.address).create()
+        try:
+            tables = []
+            for case in cases:
+                self._lay_out(case.files)
+                result = _result(spark, program, case)
+                tables.append(result.toArrow())
+            for frame in _steps(result) if explain_each_step else [result]:
+                frame._explain_string()
+            return tables
+        finally:
+            spark.stop()
+
+    def _lay_out(self, files: Mapping[str, bytes]) -> None:
+        for entry in self.folder.iterdir():
+            if entry.name != "artifacts":
+                remove_tree(entry)
+        for path, content in files.items():
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_bytes(content)
+
+
+def _result(spark: SparkSession, program: Program, case: StockCase) -> Any:
+    source = program.source
+    for qualified, plain in case.plain_names.items():
+        source = source.replace(qualified, plain)
+    names: dict[str, Any] = {"spark": spark, "__name__": "__main__"}
+    for name, rows in case.tables.items():
+        names[name] = spark.createDataFrame(rows, from_arrow_schema(rows.schema))
+        if program.language == "sql" or re.search(r"\.(sql|table)\(", source):
+            names[name].createOrReplaceTempView(name)
+    if program.language == "sql":
+        return spark.sql(source)
+    with redirect_stdout(io.StringIO()):
+        exec(source, names)
+    return names["result"]
+
+
 @contextmanager
-def stock_server() -> Iterator[str]:
-    """Default settings, apart from where it listens and that it has no web UI."""
+def stock_server() -> Iterator[StockServer]:
+    """Default settings, apart from its address, a checkpoint folder and having no web UI."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     home = str(distribution("pyspark").locate_file("pyspark"))
@@ -37,6 +96,7 @@ def stock_server() -> Iterator[str]:
         "spark.connect.grpc.binding.address": "127.0.0.1",
         "spark.connect.grpc.binding.port": port,
         "spark.ui.enabled": "false",
+        "spark.checkpoint.dir": "checkpoints",
     }
     command = [
         f"{home}/bin/spark-submit",
@@ -57,7 +117,7 @@ def stock_server() -> Iterator[str]:
     ):
         try:
             _wait_for_port(port, server)
-            yield f"sc://127.0.0.1:{port}"
+            yield StockServer(f"sc://127.0.0.1:{port}", Path(folder))
         finally:
             server.terminate()
 
@@ -69,33 +129,6 @@ def _wait_for_port(port: int, server: "subprocess.Popen[Any]") -> None:
             return
         time.sleep(0.05)
     raise PlatformFault("The stock Spark Connect server did not start.")
-
-
-def do_the_same_work(
-    address: str, program: Program, cases: Sequence[Tables], *, explain_each_step: bool
-) -> list[pa.Table]:
-    """In a fresh session: the program on each case, and its plan."""
-    os.environ[_CONNECT_MODE] = "1"  # or `pyspark.sql.functions` looks for a JVM of its own
-    spark = SparkSession.builder.remote(address).create()
-    try:
-        results = []
-        for case in cases:
-            names: dict[str, Any] = {"spark": spark, "__name__": "__main__"}
-            for name, rows in case.items():
-                names[name] = spark.createDataFrame(rows, from_arrow_schema(rows.schema))
-            if program.language == "sql":
-                for name in case:
-                    names[name].createOrReplaceTempView(name)
-                result: Any = spark.sql(program.source)
-            else:
-                exec(program.source, names)
-                result = names["result"]
-            results.append(result.toArrow())
-        for frame in _steps(result) if explain_each_step else [result]:
-            frame._explain_string()
-        return results
-    finally:
-        spark.stop()
 
 
 def _steps(result: DataFrame) -> Iterator[DataFrame]:

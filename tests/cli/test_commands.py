@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from app.bench.product import COMMAND, serving
+from app.grading.program import Program
 from app.resources import BUNDLE_ROOT
 from tests.containment.processes import separate_engine
 
@@ -101,8 +102,7 @@ def test_serve_grades_on_a_separate_engine(engine):
     with serving(**engine) as product:
         report = product.ask(
             f"/exercises/{EXERCISE}/submissions",
-            source=SOLUTION.read_text(),
-            language="python",
+            Program(SOLUTION.read_text()),
             labels=["narrow", "narrow", "wide"],
         )
         assert report["verdict"] == "passed"

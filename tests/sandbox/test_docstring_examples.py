@@ -75,9 +75,9 @@ def differing(run, scripts, tmp_path):
     failing = [name for name, report in reports.items() if not passes(report.stdout)]
     differ = {}
     if failing:
-        with stock_server() as address:
+        with stock_server() as server:
             for name in failing:
-                command = [sys.executable, "-c", ON_STOCK, address]
+                command = [sys.executable, "-c", ON_STOCK, server.address]
                 stock = subprocess.run(
                     command,
                     input=scripts[name],
