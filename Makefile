@@ -8,6 +8,7 @@ TEST_TOOLS := .venv/.test-tools-installed
 NPM_PRODUCT := node_modules/.product-installed
 NPM_TEST_TOOLS := node_modules/.test-tools-installed
 FRONT_END := static/dist/.built
+CLASS_ARCHIVE := .venv/.classes-archived
 
 .PHONY: help setup run lint test test-long prerequisites test-setup
 .NOTPARALLEL:
@@ -19,7 +20,7 @@ help:
 	@echo "make lint       ruff, mypy and import-linter"
 	@echo "make test-long  the tests that take many minutes"
 
-setup: $(PRODUCT) $(FRONT_END)
+setup: $(PRODUCT) $(FRONT_END) $(CLASS_ARCHIVE)
 
 run: setup
 	@exec $(BIN)/spark-forge serve
@@ -47,6 +48,12 @@ $(PRODUCT): pyproject.toml constraints.txt | prerequisites
 	@echo "Installing Python packages into .venv. PySpark is large, so the first time takes minutes."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(PIP) --editable .
+	@touch $@
+
+# Without the archive Spark only starts more slowly, so a failure here stops nothing.
+$(CLASS_ARCHIVE): $(PRODUCT)
+	@echo "Preparing Spark for quick starts."
+	@-$(BIN)/spark-forge prepare
 	@touch $@
 
 $(TEST_TOOLS): $(PRODUCT)

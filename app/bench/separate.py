@@ -1,11 +1,12 @@
 """Submit with web, worker, engine and PostgreSQL as separate processes, beside one `serve`."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 
 import httpx
 
-from app.bench.figures import Figures, Row, Timing, timed
+from app.bench.figures import Fact, Row, Timing, timed
 from app.bench.layout import (
     Layout,
     Service,
@@ -23,7 +24,7 @@ _TURN = 5
 _NAMES = {"alone": "one `serve`", "web": "separate processes"}
 
 
-def separate_figures(course: Course, rounds: int, warm_up: int) -> Figures:
+def separate_figures(course: Course, rounds: int, warm_up: int) -> Iterator[Row | Fact]:
     """Both use one engine, in turns, so that neither has a better compiled JVM than the other."""
     if not postgres_is_installed():
         raise PlatformFault("Timing separate processes needs PostgreSQL: apt install postgresql")
@@ -47,7 +48,8 @@ def separate_figures(course: Course, rounds: int, warm_up: int) -> Figures:
         Row(f"Submit, {title}", Timing.of(times[name][warm_up:])) for name, title in _NAMES.items()
     ]
     added = (separate.ours.p50_ms / alone.ours.p50_ms - 1) * 100
-    return Figures(rows, {"Separate processes add to Submit's p50, %": round(added, 1)})
+    yield from rows
+    yield "Separate processes add to Submit's p50, %", added
 
 
 def _start(layout: Layout) -> dict[str, str]:

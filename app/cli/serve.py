@@ -63,6 +63,11 @@ def _listen(settings: "Settings") -> socket.socket:
 
 
 def _start(settings: "Settings", stack: ExitStack) -> "Services":
+    from app.engine.endpoint import open_endpoint
+
+    # Spark takes longest, so it starts ahead of even the imports.
+    engine = stack.enter_context(open_endpoint(settings))
+
     from app.authoring.live import open_live_course
     from app.confinement import ConfinementUnavailable
     from app.content.problems import CourseError
@@ -82,7 +87,7 @@ def _start(settings: "Settings", stack: ExitStack) -> "Services":
     try:
         # Beside workers, this grader only checks authors' drafts.
         alone = settings.database_url is None
-        grader = stack.enter_context(open_grader(settings, course, warm_up=alone))
+        grader = stack.enter_context(open_grader(settings, course, warm_up=alone, engine=engine))
     except ConfinementUnavailable as error:
         fail(str(error))
     return stack.enter_context(open_services(settings, course, grader, database, live))

@@ -65,7 +65,6 @@ def start_jvm(
         "-XX:+IgnoreUnrecognizedVMOptions",
         "-XX:+UseParallelGC",
         "-XX:-UsePerfData",
-        *os.environ.get("X_JVM", "").split(),
         *_archive_options(archive_to),
         "-Xlog:disable",  # it would write among the lines that we read
         # The optimizing compiler takes a core for minutes, and pays off only after that.
