@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 Fact = tuple[str, float]  # its name holds its unit
@@ -39,12 +39,11 @@ class Figures:
     rows: list[Row] = field(default_factory=list)
     facts: dict[str, float] = field(default_factory=dict)
 
-    def add(self, found: Iterable[Row | Fact]) -> None:
-        for each in found:
-            if isinstance(each, Row):
-                self.rows.append(each)
-            else:
-                self.facts.update([each])
+    def add(self, found: Row | Fact) -> None:
+        if isinstance(found, Row):
+            self.rows.append(found)
+        else:
+            self.facts.update([found])
 
 
 def timed(work: Callable[[], object]) -> float:

@@ -14,6 +14,7 @@ from app.bench.cold import on_a_new_spark
 from app.bench.figures import Fact, Figures, Row
 from app.bench.floor import one_row_query
 from app.bench.pages import page_facts
+from app.bench.printing import in_a_line
 from app.bench.product import Product, serving
 from app.bench.rosters import roster_facts
 from app.bench.separate import separate_figures
@@ -47,7 +48,9 @@ def measure(course: Course, plan: Plan, say: Callable[[str], None]) -> Figures:
     def gather(parts: dict[str, Callable[[], Found]]) -> None:
         for name in filter(plan.wants, parts):
             say(f"Timing: {name}")
-            figures.add(parts[name]())
+            for found in parts[name]():
+                figures.add(found)
+                say(f"  {in_a_line(found)}")
 
     first = next(workloads())
     with ExitStack() as stack:

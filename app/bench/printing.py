@@ -4,7 +4,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from app.bench.figures import Figures
+from app.bench.figures import Fact, Figures, Row
 
 
 def print_figures(figures: Figures) -> None:
@@ -20,7 +20,13 @@ def print_figures(figures: Figures) -> None:
         table.add_row(row.name, *cells)
     console = Console(highlight=False, width=120)
     console.print(table)
-    for name, amount in figures.facts.items():
-        console.print(
-            f"{name}: {amount:,.0f}" if amount >= 100 else f"{name}: {amount:.1f}", markup=False
-        )
+    for fact in figures.facts.items():
+        console.print(in_a_line(fact), markup=False)
+
+
+def in_a_line(found: Row | Fact) -> str:
+    if isinstance(found, Row):
+        against = f", {found.ratio:.1f} times as fast as stock" if found.stock else ""
+        return f"{found.name}: {found.ours.p50_ms:,.0f} ms{against}"
+    name, amount = found
+    return f"{name}: {amount:,.0f}" if amount >= 100 else f"{name}: {amount:.1f}"

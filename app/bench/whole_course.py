@@ -5,7 +5,7 @@ from functools import partial
 
 from app.bench.figures import Row
 from app.bench.product import Product
-from app.bench.sides import in_turns, stock_cases
+from app.bench.sides import Side, in_turns, stock_cases
 from app.bench.stock import StockServer
 from app.content.models import Course, Exercise
 from app.grading.program import Program
@@ -20,7 +20,7 @@ def each_exercise(
         steps = product.ask(f"/exercises/{exercise.id}/runs", programs[0])["steps"]
         # Wrong labels take the same work as right ones.
         labels = ["narrow"] * len(steps) if exercise.labelled else []
-        sides = [
+        sides: list[Side] = [
             partial(_submit, product, exercise, labels),
             partial(stock.work, stock_cases(stock, exercise), explain_each_step=exercise.labelled),
         ]

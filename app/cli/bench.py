@@ -1,6 +1,7 @@
 """`spark-forge bench`: time the product beside a stock Spark Connect server."""
 
 import json
+import signal
 from dataclasses import asdict
 from typing import Annotated
 
@@ -22,6 +23,7 @@ def bench(
     from app.bench.printing import print_figures
     from app.limits import PlatformFault
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     course = read_course(read_settings().model_copy(update={"course_dir": None}))
     plan = Plan(rounds, warm_up, tuple(only or ()))
     try:

@@ -25,6 +25,7 @@ cli = typer.Typer(
 )
 for command in (serve, run, grade, submit, check, demo, worker, engine, doctor, bench):
     cli.command()(command)
+cli.command()(prepare)
 cli.command()(backup)
 cli.command()(restore)
 cli.command("owner-link")(owner_link)
