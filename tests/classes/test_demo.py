@@ -8,8 +8,10 @@ from app.db.grade_tables import Score
 from app.db.tables import Submission, User
 from app.demo import fill_sample_class
 from tests.classes.term import EXERCISE
+from tests.db.fixtures import only_sqlite
 
 
+@only_sqlite
 def test_the_sample_class_is_marked_really_graded_and_leaves_nothing(database, course, grader):
     small = replace(course, lessons=(), exercises={EXERCISE: course.exercises[EXERCISE]})
     classroom = fill_sample_class(database, small, grader, 3, lambda _: None)

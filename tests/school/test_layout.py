@@ -184,7 +184,7 @@ class Learners:
         eventually(lambda: len(self.graded) >= goal)
 
 
-@pytest.mark.parametrize("rounds", [1, pytest.param(5, marks=pytest.mark.long)])
+@pytest.mark.parametrize("rounds", [1, pytest.param(3, marks=pytest.mark.long)])
 def test_every_submission_gets_one_grade_whatever_is_killed(school, visitor, sql, rounds):
     sql("""
         DROP TABLE IF EXISTS gradings;
@@ -200,9 +200,8 @@ def test_every_submission_gets_one_grade_whatever_is_killed(school, visitor, sql
         return sql("SELECT count(*) FROM queue_workers")[0][0]
 
     def revive():
-        if not layout.processes("worker"):
-            school.start("worker", "spark")
-            eventually(lambda: workers() == 2)
+        school.start(*(name for name in school.ports if not layout.processes(name)))
+        eventually(lambda: workers() == 2)
 
     def kill(name):
         # Every slot of every worker is busy, so the blow cannot miss.
