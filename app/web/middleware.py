@@ -51,7 +51,11 @@ class RefuseCrossSiteWrites:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         writes = scope["type"] == "http" and scope["method"] not in ("GET", "HEAD", "OPTIONS")
-        if writes and scope["path"] not in framing.ENTRANCES and _from_another_site(Headers(scope=scope)):
+        if (
+            writes
+            and scope["path"] not in framing.ENTRANCES
+            and _from_another_site(Headers(scope=scope))
+        ):
             refusal = JSONResponse({"detail": "Requests from other sites are refused."}, 403)
             await refusal(scope, receive, send)
         else:
