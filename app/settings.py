@@ -1,5 +1,6 @@
 """Settings, read from `SPARK_FORGE_*` variables. Each is described in docs/settings.md."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -35,7 +36,7 @@ class Settings(BaseSettings):
     engine_address: str | None = None
     engine_token_file: Path | None = None
     engine_memory_mb: int = Field(default=900, ge=512)
-    engine_quick_start: bool = False
+    engine_quick_start: bool = Field(default_factory=lambda: len(os.sched_getaffinity(0)) < 4)
 
     log_format: Literal["auto", "text", "json"] = "auto"
     log_level: Literal["debug", "info", "warning", "error"] = "info"

@@ -38,7 +38,7 @@ class Plan:
     only: tuple[str, ...] = ()
 
     def wants(self, name: str) -> bool:
-        return not self.only or any(word.lower() in name.lower() for word in self.only)
+        return not self.only or name.lower().startswith(tuple(map(str.lower, self.only)))
 
 
 def measure(course: Course, plan: Plan, say: Callable[[str], None]) -> Figures:

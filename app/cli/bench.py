@@ -14,7 +14,7 @@ def bench(
     rounds: Annotated[int, typer.Option(min=2, help="Timed Submits on each side.")] = 60,
     warm_up: Annotated[int, typer.Option(min=0, help="Untimed Submits on each side.")] = 60,
     only: Annotated[
-        list[str] | None, typer.Option(help="Only the rows whose names hold these words.")
+        list[str] | None, typer.Option(help="Only the parts whose names start with this.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:

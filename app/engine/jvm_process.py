@@ -31,6 +31,16 @@ _OPENED_PACKAGES = [
     "sun.security.action",
     "sun.util.calendar",
 ]
+# The optimizing compiler takes a core for minutes, and pays off only after that.
+_QUICK_COMPILER_ONLY = [
+    "-XX:TieredStopAtLevel=1",
+    "-XX:ReservedCodeCacheSize=240m",  # which that would shrink to less than Spark needs
+    # Much of Spark runs once for each query, and would be interpreted for hundreds of them.
+    "-XX:Tier3InvocationThreshold=30",
+    "-XX:Tier3MinInvocationThreshold=15",
+    "-XX:Tier3CompileThreshold=500",
+    "-XX:Tier0InvokeNotifyFreqLog=4",
+]
 
 _NO_LOGS = """
 appender.nowhere.type = Null
@@ -67,8 +77,8 @@ def start_jvm(
         "-XX:-UsePerfData",
         *_archive_options(archive_to),
         "-Xlog:disable",  # it would write among the lines that we read
-        # The optimizing compiler takes a core for minutes, and pays off only after that.
-        f"-XX:TieredStopAtLevel={1 if settings.engine_quick_start else 4}",
+        *("-Xms400m", "-Xmn200m", "-XX:+UseTransparentHugePages"),
+        *(_QUICK_COMPILER_ONLY if settings.engine_quick_start else ()),
         # After running out of memory, any thread may be broken. A new JVM is sound.
         "-XX:+ExitOnOutOfMemoryError",
         "-XX:MaxDirectMemorySize=256m",

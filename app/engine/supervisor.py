@@ -18,6 +18,7 @@ from app.workdir import private_folder
 _log = logging.getLogger(__name__)
 _WATCH_SECONDS = 0.1
 _RETRY_START_SECONDS = 5.0
+_MOST_FAILED_STARTS = 4
 
 
 class Supervisor:
@@ -29,6 +30,7 @@ class Supervisor:
         self._process: subprocess.Popen[bytes] | None = None
         self._killed_by_others = False
         self.starts = 0  # of a JVM that came up
+        self._failed_starts = 0  # in a row
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._keep_running, name="supervisor")
         self._thread.start()
@@ -58,7 +60,9 @@ class Supervisor:
                     self._run_one(folder)
             except (JvmLost, SparkError, PlatformFault, OSError) as error:
                 # One that was killed while starting is simply started again.
-                if not isinstance(error, JvmLost) and not self._killed_by_others:
+                killed = isinstance(error, JvmLost) or self._killed_by_others
+                self._failed_starts += 1
+                if not killed or self._failed_starts > _MOST_FAILED_STARTS:
                     self._publish(None, PlatformFault(f"Spark could not start. {error}"))
                     self._stopping.wait(_RETRY_START_SECONDS)
         self._publish(None, PlatformFault("Spark has been stopped."))
@@ -74,6 +78,7 @@ class Supervisor:
                     # Loading Spark's classes takes seconds, which no run should be charged for.
                     spark.rehearse()
                     self.starts += 1
+                    self._failed_starts = 0
                     self._publish(spark, None)
                     self._watch(spark)
                 finally:
