@@ -4,13 +4,16 @@ import hashlib
 import re
 import secrets
 from dataclasses import dataclass
+from datetime import timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from app.db.database import Database, rows_changed
-from app.db.tables import SignIn, User
+from app.db.tables import SignIn, User, now
+
+LIFETIME = timedelta(days=30)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,9 @@ def is_token(text: str) -> bool:
 
 
 def find_user(session: Session, token: str) -> User | None:
-    return session.scalar(select(User).join(SignIn).where(SignIn.token_hash == digest(token)))
+    behind = select(User).join(SignIn).where(SignIn.token_hash == digest(token))
+    # A guest has no other way back to their work.
+    return session.scalar(behind.where(_is_recent() | (User.role == "guest")))
 
 
 def find_or_add_guest(database: Database, token: str) -> User:
@@ -48,6 +53,7 @@ def find_or_add_guest(database: Database, token: str) -> User:
 def sign_in(session: Session, user: User, browser: Browser) -> str:
     """Gives the browser's new token: whoever knew or planted the old one must not get in."""
     sign_out(session, browser.token)
+    session.execute(delete(SignIn).filter_by(user_id=user.id).where(~_is_recent()))
     token = new_token()
     _remember(session, user, token, browser.agent[:300])
     return token
@@ -55,7 +61,7 @@ def sign_in(session: Session, user: User, browser: Browser) -> str:
 
 def of_user(session: Session, user: User) -> list[SignIn]:
     newest_first = select(SignIn).filter_by(user_id=user.id).order_by(SignIn.created_at.desc())
-    return list(session.scalars(newest_first))
+    return list(session.scalars(newest_first.where(_is_recent())))
 
 
 def revoke(session: Session, user_id: int, token_hash: str | None = None) -> int:
@@ -68,7 +74,12 @@ def sign_out(session: Session, token: str) -> None:
     session.execute(delete(SignIn).where(SignIn.token_hash == digest(token)))
 
 
+def _is_recent() -> ColumnElement[bool]:
+    return SignIn.created_at > now() - LIFETIME
+
+
 def _add_guest(session: Session, token: str) -> User:
+    session.execute(delete(SignIn).filter_by(token_hash=digest(token)).where(~_is_recent()))
     guest = User(role="guest")
     _remember(session, guest, token, "")
     return guest

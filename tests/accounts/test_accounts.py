@@ -1,12 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from app.accounts import sign_ins
 from app.accounts.access import may_practise
 from app.accounts.owner import OwnerLink
-from app.db.tables import SignIn, User
+from app.db.tables import SignIn, User, now
 from app.settings import Settings
 
 
@@ -50,6 +50,17 @@ def test_the_first_owner_keeps_their_guest_work_under_a_new_token(database):
     guest = sign_ins.find_or_add_guest(database, old_token)
     assert user_of(database, redeem(database, old_token)).id == guest.id
     assert user_of(database, old_token) is None
+
+
+def test_a_sign_in_expires_but_a_guest_keeps_their_only_key(database):
+    guests, owners = sign_ins.new_token(), redeem(database, sign_ins.new_token())
+    guest, owner = sign_ins.find_or_add_guest(database, guests), user_of(database, owners)
+    with database.begin() as session:
+        session.execute(update(SignIn).values(created_at=now() - sign_ins.LIFETIME))
+        assert sign_ins.of_user(session, owner) == []
+    assert user_of(database, owners) is None
+    assert user_of(database, guests).id == guest.id
+    assert sign_ins.find_or_add_guest(database, owners).id not in (guest.id, owner.id)
 
 
 def test_a_later_link_leads_to_the_same_owner(database):
