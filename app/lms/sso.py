@@ -8,7 +8,7 @@ from authlib.integrations.requests_client import OAuth2Session
 from authlib.oidc.core import CodeIDToken
 from joserfc.errors import JoseError
 from requests import RequestException
-from sqlalchemy import select, update
+from sqlalchemy import Select, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -24,6 +24,7 @@ from app.lms import calls, handshakes, signatures
 from app.settings import SingleSignOn
 
 _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "jwks_uri")
+_ANYONE = "*"
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,9 +141,7 @@ def _account(session: Session, sso: SingleSignOn, person: _Vouched, present: Use
 
 
 def _new_account(session: Session, sso: SingleSignOn, person: _Vouched, user: User) -> User:
-    domains = [domain.lower() for domain in sso.email_domains]
-    if domains and (person.email or "").rpartition("@")[2] not in domains:
-        raise Forbidden(f"This site is for verified addresses at {', '.join(domains)}.")
+    _require_welcome(session, sso, person.email)
     # Whoever made the account here never proved that the address is theirs.
     if person.email and session.scalar(select(User.id).filter_by(email=person.email)):
         raise Conflict(
@@ -155,9 +154,27 @@ def _new_account(session: Session, sso: SingleSignOn, person: _Vouched, user: Us
     return user
 
 
+def _require_welcome(session: Session, sso: SingleSignOn, email: str | None) -> None:
+    """An account can run code, and a provider such as Google signs in the whole world."""
+    domains = [domain.lower() for domain in sso.email_domains]
+    if _ANYONE in domains:
+        return
+    if email and (email.rpartition("@")[2] in domains or session.scalar(_kept_for(email))):
+        return
+    places = f"at {', '.join(domains)}, or " if domains else ""
+    raise Forbidden(
+        f"This site is for verified addresses {places}on a class's roster. "
+        f"Use a join code or an invitation, then connect {sso.name} on your account page."
+    )
+
+
+def _kept_for(email: str) -> Select[int]:
+    return select(Enrolment.id).filter_by(email=email, user_id=None, active=True)
+
+
 def _take_seats(session: Session, user: User, email: str | None) -> None:
     """Those that rosters keep for this address."""
     if email:
         joined = list(session.scalars(select(Enrolment.class_id).filter_by(user_id=user.id)))
-        free = update(Enrolment).filter_by(email=email, user_id=None, active=True)
+        free = update(Enrolment).filter_by(user_id=None).where(Enrolment.id.in_(_kept_for(email)))
         session.execute(free.where(Enrolment.class_id.not_in(joined)).values(user_id=user.id))

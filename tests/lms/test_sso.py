@@ -41,13 +41,26 @@ def sign_in(client, subject):
     return client.get("/lti/signed-in").json(), answer
 
 
-def test_only_a_verified_address_takes_a_seat(start_site, settings):
-    site = start_site(sso=settings)
+def keep_a_seat(site):
     with site.services.database.begin() as session:
         session.add(teacher := User(role="instructor"))
         session.flush()
         member = classrooms.create(session, teacher, classrooms.ClassSettings("Sample", "UTC"))
-        seat = roster.enrol(session, member.classroom, roster.Person("Sam", ADDRESS))
+        return roster.enrol(session, member.classroom, roster.Person("Sam", ADDRESS))
+
+
+def test_by_default_only_a_verified_address_on_a_roster_gets_an_account(start_site, settings):
+    site = start_site(sso=settings)
+    nobody, refusal = sign_in(site.client(), "sam")
+    assert (nobody, "Use a join code or an invitation" in refusal.text) == (None, True)
+    keep_a_seat(site)
+    assert sign_in(site.client(), "claimant")[0] is None
+    assert sign_in(site.client(), "sam")[0] is not None
+
+
+def test_only_a_verified_address_takes_a_seat(start_site, settings):
+    site = start_site(sso=settings | {"email_domains": ["*"]})
+    seat = keep_a_seat(site)
     assert "Sign in with Sample U" in site.client().get("/sign-in").text
     claimant, _ = sign_in(site.client(), "claimant")
     sam, answer = sign_in(site.client(), "sam")
@@ -59,7 +72,7 @@ def test_only_a_verified_address_takes_a_seat(start_site, settings):
 
 
 def test_an_account_is_linked_from_inside_it_and_never_by_its_address(start_site, settings):
-    site = start_site(sso=settings)
+    site = start_site(sso=settings | {"email_domains": ["*"]})
     owner = site.client()
     owner.cookies.set(COOKIE, owner_token(site), "127.0.0.1")
     owner.post("/account", data={"name": "Sam", "email": ADDRESS})
