@@ -59,6 +59,13 @@ def test_an_import_adds_and_corrects_but_removes_and_blanks_nothing(database, me
         ]
 
 
+def test_a_list_whose_zeros_a_spreadsheet_ate_adds_nobody_again(database, member):
+    with database.begin() as session:
+        import_roster(session, member, read(HEADER + "Al,,007,A\nBo,,008,A\n"))
+        plan = import_roster(session, member, read(HEADER + "Al,,7,A\nCy,,8,A\n"))
+    assert ([x.name for x in plan.added], plan.changed, plan.unchanged) == (["Cy"], [], 1)
+
+
 ROW = st.tuples(
     st.sampled_from(["Al", "Bo", "Cy"]),
     st.sampled_from(["", "a@example.edu", "b@example.edu", "c@example.edu"]),

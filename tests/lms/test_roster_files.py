@@ -109,6 +109,26 @@ FILES = {
         'sep=,\nID, NAME (last first), EMAIL\n="0071", "Müller, Ana" , mailto:ANA@example.edu\u200b\nID, NAME (last first), EMAIL\n,Total: 1,\nPrinted on Monday\n',
         ANA,
     ),
+    "headings without spaces": (
+        "StudentName,StudentEmail,StudentID\nAna Müller,ana@example.edu,0071\n",
+        ANA,
+    ),
+    "headings in two languages": (
+        "Nom / Last name,Prénom / First name,Courriel / Email,Matricule / Student ID\nMüller,Ana,ana@example.edu,0071\n",
+        ANA,
+    ),
+    "both names under one German heading": (
+        "Vor- und Nachname;Studenten-Nr.\nAna Müller;0071\n",
+        ANA_WITHOUT_EMAIL,
+    ),
+    "a phone number beside the id": (
+        "Legal Name,Student Phone Number,ID\nAna Müller,555 0100,0071\n",
+        ANA_WITHOUT_EMAIL,
+    ),
+    "subheadings and a closing line": (
+        "Name,ID,Type\nSection A,,\nAna Müller,0071,StudentEnrollment\nStaff,,\nPat Roe,9,TaEnrollment\nEnd of report,,\n",
+        ANA_WITHOUT_EMAIL,
+    ),
     "one column with commas in it": ("Name\nMüller, Ana\n", ("Ana Müller", None, None)),
     "no header": ("Ana Müller,ana@example.edu\n", ANA_WITHOUT_ID),
     "copied from a mail program": ("Ana Müller <ana@example.edu>\n", ANA_WITHOUT_ID),
@@ -161,6 +181,11 @@ def test_a_name_in_one_cell(cell, name):
     assert people(read(f'Name,Student ID\n"{cell}",7\n')) == [(name, None, "7")]
 
 
+def test_real_names_are_not_taken_for_garbled_ones():
+    names = ["Šárka Žáková", "Søren Kjær", "JOÃO L'HAŸ", "Sean O\u2019Neil", "Þóra Guðrún"]
+    assert read("\n".join(["Name", *names]).encode("cp1252")).warnings == []
+
+
 def test_repeats_merge_by_email_or_id_and_never_by_name():
     roster = read(
         "Name,Email,ID\nAl Roe,,1\nAl Roe,a@example.edu,\nAl Roe,A@example.edu,1\nAl Roe,,\nAl Roe,,2\n"
@@ -197,6 +222,7 @@ def test_a_doubtful_row_is_named_and_the_rest_is_read(row, warning, count):
         ("Name,Email,E-mail\nAl,a@example.edu,b@example.edu\n", "could each be the email"),
         ("Fruit,Colour\nPear,green\n", "The header reads “Fruit”, “Colour”"),
         ("Al,Roe,a@example.edu\n", "no header row"),
+        ("Who,ID\nAl Roe,1\nBo Doe,2\n", "which columns hold the names"),
         ("First name,Kin,Email\nAl,Roe,a@example.edu\n", "none of family names"),
         ("Name,Email\n", "lists no learners"),
     ],
@@ -205,6 +231,32 @@ def test_an_ambiguous_file_lists_nobody_and_names_the_cause(text, cause):
     roster = read(text)
     assert cause in " ".join(roster.doubts)
     assert not roster.learners
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("José Roe", "mac_roman"),
+        ("Ana Müller", "mac_roman"),
+        ("Ana Muñoz", "mac_roman"),
+        ("José Roe", "cp850"),
+        ("Jiří Dvořák", "cp1250"),
+        ("Дарья Ли", "cp1251"),
+        ("山田 太郎", "shift_jis"),
+    ],
+)
+def test_a_name_in_another_code_page_is_not_misread_silently(name, encoding):
+    try:
+        said = read(f"Name,ID\n{name},1\n".encode(encoding)).warnings
+    except UnusableFile as error:
+        said = [str(error)]
+    assert "as CSV UTF-8" in " ".join(said)
+
+
+def test_one_unknown_role_does_not_let_the_staff_in():
+    roster = read("Name,Type\nAl Roe,Student\nBo Doe,Instructor\nCy Poe,Visitor\n")
+    assert [name for name, *_ in people(roster)] == ["Al Roe", "Cy Poe"]
+    assert "“Visitor” is not one that we know" in roster.warnings[0]
 
 
 def test_the_instructor_can_correct_the_columns():

@@ -13,8 +13,11 @@ _NO_VALUE = re.compile(r"n\.?a\.?|nan|none|null|tb[acd]|unknown|pending|k\. ?a\.
 _PART = r"""[^\s@<>,;:()"\[\]]+"""
 _ADDRESS = re.compile(rf"(?:[^<>]*<)?(?:mailto:)?({_PART}@{_PART}\.[\w-]*\w)>?[.,;]?")
 _SUFFIX = re.compile(r"(?i:jr|sr|jnr|snr|ph\.?d|esq)\.?|II|III|IV|M\.?D\.?")
-# What an old code page leaves of a name: lost letters, stray symbols, or nothing but accents.
-_GARBLED = re.compile(r"[\ufffd\xa1-\xa9\xac-\xb3\xb9\xbc-\xbf‰ƒ€™]|\?\w|[à-ÿ]{4}|[a-z]Ã")
+# What an old code page leaves of a name: lost letters, stray symbols or capitals, or only accents.
+_GARBLED = re.compile(
+    r"[\ufffd\xa1-\xa9\xac-\xb3\xb6\xb8\xb9\xbc-\xbf\xd7\xf7ƒ€™‰†‡•…\u02c6\u02dc\u201a\u2039\u203a]"
+    r"|\?\w|[À-ÿ]{4}|[a-z][ÃŒŠŸŽ]|Ÿ[a-z]|[a-z][„”\u2013\u2014][a-z]|ø[áí]"
+)
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 
 

@@ -26,26 +26,31 @@ FIELD_LABELS: dict[Field, str] = {
 _HEADINGS: dict[Field, tuple[str, ...]] = {
     "name": (
         "full name, vollständiger name, voller name, nom complet, nombre completo, nome completo,"
-        "volledige naam, nombre y apellidos, apellidos y nombre, nome e cognome, 姓名, 氏名, фио",
+        "vor- und nachname, vor- und zuname, vor- und familienname, legal name, full legal name,"
+        "official name, volledige naam, nombre y apellidos, apellidos y nombre, nome e cognome,"
+        "姓名, 氏名, фио",
         "name, names, nom, nombre, nombres, nome, naam, namn, navn, nimi, 名前, 이름, 성명",
         "student, students, learner, participant, pupil, sortable name, display name, person,"
         "teilnehmer, teilnehmer/in, studierende, studierender, student/in, schüler, schüler/in,"
         "étudiant, étudiant(e), étudiante, élève, apprenant, estudiante, alumno, alumno/a, aluno,"
-        "studente, nominativo, deelnemer, leerling",
+        "studente, nominativo, deelnemer, leerling, teilnehmername, studentenname, schülername",
+        "preferred name, chosen name, attendee, attendee name, member, member name, trainee,"
+        "trainee name, candidate, candidate name, anzeigename, nom affiché, stagiaire",
     ),
     "given": (
         "first name, first names, first name(s), given name, given names, given name(s), forename,"
         "forenames, forename(s), first, given, fname, first middle, legal first name, vorname,"
         "vornamen, vorname(n), prénom, prénoms, prénom(s), nombre de pila, primeiro nome,"
-        "nome próprio, voornaam, förnamn, fornavn, etunimi, imię, jméno, имя, 名",
-        "preferred first name, rufname, roepnaam",
+        "nome próprio, voornaam, förnamn, fornavn, etunimi, imię, jméno, имя, 名,"
+        "christian name, name (first)",
+        "preferred first name, prénom usuel, rufname, roepnaam",
     ),
     "family": (
         "last name, last names, family name, surname, surnames, last, family, lname,"
         "legal last name, nachname, familienname, zuname, nom de famille, nom d'usage, apellido,"
         "apellidos, apellido(s), primer apellido, apellido 1, apellido paterno, cognome,"
         "sobrenome, apelido, achternaam, efternamn, etternavn, efternavn, sukunimi, nazwisko,"
-        "příjmení, фамилия, 姓, 姓氏",
+        "příjmení, фамилия, 姓, 姓氏, name (last), nom patronymique",
     ),
     "second_family": ("segundo apellido, apellido 2, apellido materno",),
     "email": (
@@ -74,11 +79,13 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
         "número de matrícula, id de estudiante, id del estudiante, id de alumno, id del alumno,"
         "número de estudiante, código de estudiante, matricola, numero di matricola,"
         "número de aluno, studentnummer, opiskelijanumero, nr albumu, numer indeksu,"
-        "学号, 学籍番号",
+        "studenten-nr, studierenden-nr, schüler-nr, matr.-nummer, immatrikulationsnummer,"
+        "code apogée, n° apogée, numéro apogée, 学号, 学籍番号",
         "id number, id no, id nr, identification number, id-nummer, numéro d'identification,"
         "n° d'identification, número de id, número de identificación, codice identificativo,"
-        "número de identificação, id-nummer, numer id",
+        "número de identificação, numer id, numéro id, school id, candidate number, cwid",
         "id",
+        "uid, pid, ine, n° ine, kennnummer",
     ),
     "username": (
         "username, sis login id, login, login id, login name, netid, benutzername, anmeldename,"
@@ -98,12 +105,15 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
     ),
 }
 _OF_THE_STUDENT = re.compile(
-    r"^(student|learner|participant|pupil|your)s? (s )?"
+    r"^(student|learner|participant|pupil|your)(s? (s )?)?"
     r"| (of (the )?student|(de l |d )?(etudiante?|eleve)|de[ls]? (estudiante|alumno|aluno)"
     r"|de[rs] (studierenden|studenten|teilnehmers))$"
 )
 _ANY_EMAIL = re.compile(r"\b(e ?mail|mail|courriel|correo)")
-_ANY_ID = re.compile(r"^(student|matri[ck]\w*) .*\b(id|number|no|nr|code)$")
+_ANY_ID = re.compile(
+    r"^(student|matri[ck]\w*) (?!.*(phone|mobile|cell|contact|zip|post|room|seat|group|section))"
+    r".*\b(id|number|no|nr|code)$"
+)
 SOMEONE_ELSE = re.compile(
     r"parent|guardian|advis[eo]r|teacher|instructor|tutor|supervisor|emergency|manager|mentor"
     r"|eltern|erziehung|betreuer|dozent|lehrer|tuteur|enseignant|responsable|padre|madre"
@@ -147,6 +157,8 @@ def meaning(heading: str) -> tuple[Field, int] | None:
             remark = whole.removeprefix(without_remark) if form != whole else ""
             is_grade = found[0] in ("section", "name") and re.search(r"\d", remark)
             return None if SOMEONE_ELSE.search(remark) or is_grade else found
+    if "/" in heading and (found := _in_each_language(heading.split("/"))):
+        return found
     if name_order(heading):
         return "name", 0
     if "@" in heading or SOMEONE_ELSE.search(whole) or len(whole.split()) > 4:
@@ -156,6 +168,13 @@ def meaning(heading: str) -> tuple[Field, int] | None:
     if _ANY_ID.search(whole):
         return "student_id", 1
     return ("email", 2) if _ANY_EMAIL.search(whole) else None
+
+
+def _in_each_language(headings: list[str]) -> tuple[Field, int] | None:
+    """For a heading such as "Prénom / First name"."""
+    found = list(filter(None, map(meaning, headings)))
+    agree = len(found) == len(headings) and len({field for field, _ in found}) == 1
+    return min(found) if agree else None
 
 
 def name_order(heading: str) -> Literal["given", "family"] | None:

@@ -1,7 +1,7 @@
 """Which column holds what. We propose it from the headings, and the instructor can overrule us."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from app.lms.files.cells import address_in, identifier
@@ -68,7 +68,7 @@ def _candidates(table: Table) -> dict[Field, list[tuple[int, int]]]:
             continue  # Canvas's own number, which no other system knows
         if meant == ("email", 2) and not _holds_addresses(table, place):
             continue  # such as "Email sent"
-        if meant == ("role", 1) and None in map(is_staff, _sample(table, place)):
+        if meant == ("role", 1) and not _mostly(table, place, lambda x: is_staff(x) is not None):
             continue  # such as a "Status" of "Active"
         if key(heading) == "identifiant" and all(map(str.isdigit, _sample(table, place))):
             meant = "student_id", 2  # in French, either a login or a number
@@ -114,19 +114,30 @@ def _sample(table: Table, place: int) -> list[str]:
     return list(filter(None, map(identifier, cells)))
 
 
-def _holds_addresses(table: Table, place: int) -> bool:
+def _mostly(table: Table, place: int, fits: Callable[[str], object]) -> bool:
     cells = _sample(table, place)
-    return sum(bool(address_in(cell)) for cell in cells) * 2 > len(cells)
+    return sum(bool(fits(cell)) for cell in cells) * 2 > len(cells)
+
+
+def _holds_addresses(table: Table, place: int) -> bool:
+    return _mostly(table, place, address_in)
 
 
 def _holds_words(table: Table, place: int) -> bool:
-    cells = _sample(table, place)
-    return sum(not any(map(str.isdigit, cell)) for cell in cells) * 2 > len(cells)
+    return _mostly(table, place, lambda cell: not any(map(str.isdigit, cell)))
+
+
+def _holds_distinct_words(table: Table, place: int) -> bool:
+    """As names are, and a status or a letter grade is not."""
+    distinct = {cell for cell in _sample(table, place) if len(cell) > 2}
+    enough = max(1, 0.7 * min(len(table.rows), _SAMPLE_ROWS))
+    return len(distinct) > enough and _holds_words(table, place)
 
 
 def _missing(table: Table, places: dict[Field, int], chosen: Choices) -> list[str]:
     named = any(field in places for field in NAME_FIELDS)
     unused = [place for place in range(len(table.header)) if place not in places.values()]
+    may_be_names = _holds_words if places.keys() == {"email"} else _holds_distinct_words
     if not named and not places.keys() & {"email", "student_id", "username"}:
         cause = "No heading names a column of names, emails or student ids"
     elif any(field in chosen for field in NAME_FIELDS):
@@ -134,7 +145,7 @@ def _missing(table: Table, places: dict[Field, int], chosen: Choices) -> list[st
     elif ("given" in places) != ("family" in places) and "name" not in places:
         has, lacks = ("given", "family") if "given" in places else ("family", "given")
         cause = f"There is a column of {has} names, but none of {lacks} names"
-    elif not named and places.keys() == {"email"} and any(_holds_words(table, x) for x in unused):
+    elif not named and any(may_be_names(table, place) for place in unused):
         cause = "No heading says which columns hold the names"
     else:
         return []

@@ -16,7 +16,8 @@ _OTHER_LABELS = keys(
     "manual posting, total students, number of students, summe, gesamt, gesamtsumme, anzahl,"
     "durchschnitt, mittelwert, kursdurchschnitt, klassendurchschnitt, gesamtdurchschnitt, somme,"
     "moyenne, moyenne de la classe, moyenne générale, total général, effectif, promedio,"
-    "promedio de la clase, media de la clase, totale, totaal, gemiddelde"
+    "promedio de la clase, media de la clase, totale, totaal, gemiddelde, students, learners,"
+    "staff, teaching staff, instructors, teaching assistants, studierende, étudiants"
 )
 # These are also people's names, so they are labels only beside figures, and without an id.
 _ALSO_NAMES = keys("max, sum, due, mean, data, date")
@@ -27,16 +28,20 @@ _TEST_NAMES = keys(
     "testcursist"
 )
 _STAFF = re.compile(
-    r"\b(g?ta|gsi|prof|staff|guest|gast|invite|hiwi|shk|owner)\b|instruct|teach|professor|reader"
+    r"\b(g?ta(enrollment)?|gsi|prof|staff|guest|gast|invite|hiwi|shk|owner)\b|instruct|teach|professor|reader"
     r"|assist|asistente|ayudante|grader|marker|tutor|lecturer|faculty|designer|observ|admin"
     r"|manager|builder|creator|facilitator|coordinator|librarian|dozent|lehr(er|kraft|ende|person)"
     r"|trainer|leit(er|ung)|betreuer|hilfskraft|beobachter|korrektor|enseignant|professeur"
     r"|tut(eur|rice)|correct(eur|rice)|format(eur|rice)|gestionnaire|concept(eur|rice)|charge"
-    r"|auxiliaire|profesor|docent|gestor"
+    r"|auxiliaire|profesor|docent|gestor|dozier|lehrbeauftragt|monit(eur|rice)|intervenant"
 )
 _LEARNER = re.compile(
     r"stud|learner|pupil|participant|audit|member|teilnehm|schuler|horer|lernende|etudiant|eleve"
     r"|apprenant|alumn|aluno|deelnemer|cursist|leerling|elev|^s$"
+)
+_STARTS_A_NOTE = re.compile(
+    r"(end of|generated|printed|exported|downloaded|confidential|section|group|ende der|erstellt"
+    r"|gedruckt|exportiert|gruppe|fin de|imprime|exporte|groupe)\b"
 )
 
 
@@ -61,7 +66,8 @@ def is_label(cell: str) -> bool:
 def is_note(name: str, *, others_have_ids: bool) -> bool:
     """For a row with nothing but a name, such as "Printed 2026-09-01" or "12 students"."""
     signs = r"^[#*(]|[:=\d]" if others_have_ids else r"^[#*(\d]|[:=]|\d{4}"
-    return re.search(signs, name) is not None or not any(map(str.isalpha, name))
+    marked = re.search(signs, name) or _STARTS_A_NOTE.match(words(name))
+    return bool(marked) or not any(map(str.isalpha, name))
 
 
 def is_test_account(name: str, username: str, *, has_id: bool) -> bool:

@@ -21,7 +21,8 @@ MOST_COLUMNS = 2_000
 _MOST_CELLS = 5_000_000
 _MOST_UNPACKED_MB = 100
 
-# Among all code pages, a short list of names is too little to tell the Latin ones apart.
+# A list of names is too little to tell code pages apart. Any one more, even Mac Roman or Shift-JIS,
+# is now and then preferred for a Windows-1252 file.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -105,7 +106,10 @@ def _delimited(data: bytes) -> Sheet:
         data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
     )["encoding"]
     if encoding is None:
-        raise UnusableFile("This is neither a workbook nor text. Save the list as CSV UTF-8.")
+        raise UnusableFile(
+            "This is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252. "
+            "Save the list as CSV UTF-8."
+        )
     lines = io.StringIO(data.decode(encoding, "replace"), newline="").readlines()
     separator = max(SEPARATORS, key=lambda each: _fit(lines[:HEADER_WITHIN_LINES], each))
     # Spaces after a separator hide the quote that follows. Elsewhere they belong to the cell.
