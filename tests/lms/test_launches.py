@@ -2,9 +2,10 @@
 
 import jwt
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from app.accounts import passwords
+from app.db.class_tables import Assignment
 from app.db.tables import User
 from app.lms import signatures
 from app.lms.lti.messages import Participant
@@ -147,6 +148,9 @@ def test_picked_content_launches_even_from_a_class_that_was_made_here(school):
     assert landed.headers["location"] == f"/classes/1/assignments/{assignment.id}"
     elsewhere = school.launch(SAM, custom=item["custom"], context="course-2")[1]
     assert "has no assignment “Joins”" in elsewhere.text
+    with school.database.begin() as session:
+        session.execute(update(Assignment).values(opens_at=assignment.due_at))
+    assert school.launch(SAM, custom=item["custom"])[1].headers["location"] == "/classes/1"
 
 
 def test_a_sync_reads_every_page_and_drops_only_on_a_whole_list(school):

@@ -10,7 +10,7 @@ from app.classes.calendar import zone_names
 from app.db.class_tables import Assignment, Classroom
 from app.db.database import lock
 from app.db.lms_tables import CourseLink, LineItem, Platform, PlatformAccount
-from app.db.tables import User
+from app.db.tables import User, now
 from app.lms.lti import line_items, membership
 from app.lms.lti.messages import SCORE, Launch
 
@@ -52,6 +52,8 @@ def admit(
     may_tie = launch.role != "learner" or not session.get(LineItem, assignment.id)
     if launch.line_item_url and SCORE in launch.scopes and may_tie:
         line_items.tie(session, assignment, launch.line_item_url)
+    if launch.role == "learner" and not (assignment.published and assignment.opens_at <= now()):
+        return Admitted(user, link.class_id)  # the class's page says when it opens
     return Admitted(user, link.class_id, assignment.id)
 
 
