@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from app.classes import adjustments, assignments, attempts, catalogue, classrooms, roster
+from app.classes import adjustments, assignments, attempts, catalogue, classrooms, reviews, roster
 from app.classes.assignments import Part, Plan
 from app.classes.attempts import Entry
 from app.classes.catalogue import Offer
@@ -163,4 +163,4 @@ def _add_decisions(
         adjustments.adjust(session, member, first, seats[-1], {"excused": True}, 0)
         missed = select(Attempt).filter_by(item_id=last.items[0].id).where(Attempt.marks < 0.7)
         if attempt := session.scalar(missed.order_by(Attempt.marks.desc())):
-            adjustments.ask_for_review(session, attempt, "A sample request: why did this fail?")
+            reviews.ask(session, attempt, "A sample request: why did this fail?")

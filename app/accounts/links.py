@@ -28,8 +28,16 @@ def issue(session: Session, purpose: Purpose, *, user_id: int | None = None) -> 
 
 
 def issue_for_seats(session: Session, enrolment_ids: Sequence[int]) -> list[str]:
-    session.execute(delete(Link).where(Link.enrolment_id.in_(enrolment_ids)))
+    session.execute(
+        delete(Link).where(Link.purpose == "seat", Link.enrolment_id.in_(enrolment_ids))
+    )
     return [_add(session, "seat", enrolment_id=each) for each in enrolment_ids]
+
+
+def claim_seat(session: Session, enrolment_id: int, user_id: int) -> None:
+    """An invitation that someone has asked for. Nobody gets its secret, as staff accept it."""
+    session.execute(delete(Link).filter_by(purpose="claim", enrolment_id=enrolment_id))
+    _add(session, "claim", enrolment_id=enrolment_id, user_id=user_id)
 
 
 def _add(session: Session, purpose: Purpose, **subject: int | None) -> str:

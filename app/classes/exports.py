@@ -72,7 +72,7 @@ def counted_code(session: Session, course: Course, assignment: Assignment) -> by
     """A folder for each exercise with a file for each learner, and the starters apart."""
     counted = {
         each.counted.attempt.id: each.item.key
-        for result in scores.compute(session, assignment.id).values()
+        for _, result in scores.each_score(session, assignment.id)
         for each in result.items
         if each.counted
     }

@@ -1,7 +1,7 @@
 """Learners by assignments, from the stored scores."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
@@ -76,15 +76,16 @@ def learners(
 
 def lines(
     session: Session, seats: Sequence[Enrolment], assignments: Sequence[Assignment]
-) -> list[Line]:
+) -> Iterator[Line]:
+    """One at a time, from plain tuples: an export has tens of thousands of cells."""
     moment, stored = now(), defaultdict[int, dict[int, Any]](dict)
     columns = (Score.points, Score.accepted_at, Score.due_at, Score.late, Score.excused)
-    for seat_id, assignment_id, *values in session.execute(
+    for row in session.execute(
         select(Score.enrolment_id, Score.assignment_id, *columns, Score.overridden)
         .where(Score.enrolment_id.in_([seat.id for seat in seats]))
         .where(Score.assignment_id.in_([each.id for each in assignments]))
     ):
-        stored[seat_id][assignment_id] = values
+        stored[row[0]][row[1]] = row[2:]
 
     def cell(usual: Cell, values: Any) -> Cell:
         if values is None:
@@ -98,10 +99,10 @@ def lines(
         (each.id, Cell(None, each.points, None, each.due_at, missing=each.due_at < moment))
         for each in assignments
     ]
-    return [
+    return (
         Line(seat, [cell(usual, stored[seat.id].get(key)) for key, usual in blanks])
         for seat in seats
-    ]
+    )
 
 
 def tallies(session: Session, class_id: int) -> defaultdict[int, Tally]:

@@ -9,7 +9,7 @@ from app.classes.disclosure import disclosed
 from app.classes.withholding import withheld_from
 from app.db.class_tables import Assignment, Classroom, Enrolment
 from app.db.grade_tables import Attempt
-from app.db.tables import Base, Submission, User
+from app.db.tables import Base, Submission, User, now
 from app.grading.report import Report
 
 # Secrets; and marks before the label rule, which would tell a learner what a flip did.
@@ -28,11 +28,12 @@ def everything_about(session: Session, user: User) -> dict[str, list[dict[str, A
         "submission_id": select(Submission.id).filter_by(user_id=user.id),
     }
     tables = Base.metadata.tables
+    opened = Assignment.published & (Assignment.opens_at <= now())
     data = {
         "account": _rows(session, tables["users"], User.id == user.id),
         "classes": _rows(session, tables["classes"], Classroom.id.in_(classes)),
         "assignments": _rows(
-            session, tables["assignments"], Assignment.class_id.in_(classes) & Assignment.published
+            session, tables["assignments"], Assignment.class_id.in_(classes) & opened
         ),
     }
     for name, table in tables.items():

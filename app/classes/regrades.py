@@ -1,21 +1,21 @@
 """Grading an item's attempts again. Nothing counts until an instructor has seen it and agreed."""
 
-from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import func, insert, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from app.accounts.refusals import Conflict
 from app.classes import attempts, history, observations, scores
 from app.classes.catalogue import Task, offers, version_of
 from app.classes.members import Member
-from app.classes.scores import Moved
 from app.content.checks import grade_check
 from app.content.models import Check, Course, Exercise
 from app.db.class_tables import Assignment, Item
 from app.db.database import rows_changed
-from app.db.grade_tables import Attempt, Regrade, RegradeResult, RegradeState
+from app.db.grade_tables import Attempt, Regrade, RegradeResult, RegradeState, TaskText
 from app.db.tables import Submission
 from app.grading.report import Report
 
@@ -31,6 +31,12 @@ class Progress:
         return self.pending + self.done + self.kept
 
 
+class Moved(NamedTuple):
+    enrolment_id: int
+    before: float | None
+    after: float | None
+
+
 def start(session: Session, member: Member, item: Item, task: Task) -> Regrade:
     scores.lock_seats(session, member.classroom.id)
     if session.scalar(select(Regrade.id).filter_by(item_id=item.id, state="open")):
@@ -38,13 +44,11 @@ def start(session: Session, member: Member, item: Item, task: Task) -> Regrade:
     regrade = Regrade(item_id=item.id, version=version_of(task), author_id=member.user.id)
     session.add(regrade)
     session.flush()
-    rows = []
-    for attempt_id, chosen in session.execute(
-        select(Attempt.id, Attempt.chosen).filter_by(item_id=item.id)
-    ):
+    rows, choices = [], _choices(session, item.id, task)
+    for attempt_id in session.scalars(select(Attempt.id).filter_by(item_id=item.id)):
         row: dict[str, object] = {"regrade_id": regrade.id, "attempt_id": attempt_id}
         if isinstance(task, Check):
-            row |= {"state": "done", "marks": float(grade_check(task, chosen or ()))}
+            row |= {"state": "done", "marks": float(grade_check(task, choices[attempt_id]))}
         rows.append(row)
     if not rows:
         raise Conflict("Nobody has attempted this yet, so there is nothing to regrade.")
@@ -106,6 +110,18 @@ def outdated(session: Session, assignment: Assignment, course: Course) -> set[in
     }
 
 
+def faulted(session: Session, assignment: Assignment) -> set[int]:
+    """The items at which we failed to grade someone's latest attempt."""
+    later = aliased(Attempt)
+    followed = select(later.id).where(
+        later.item_id == Attempt.item_id,
+        later.enrolment_id == Attempt.enrolment_id,
+        later.id > Attempt.id,
+    )
+    faults = select(Attempt.item_id).filter_by(state="fault").where(~followed.exists())
+    return set(session.scalars(faults.where(Attempt.item_id.in_([x.id for x in assignment.items]))))
+
+
 def earlier_results(session: Session, attempt: Attempt) -> list[tuple[Regrade, RegradeResult]]:
     """What the attempt had before each regrade that was applied."""
     rows = session.execute(
@@ -122,14 +138,10 @@ def preview(session: Session, regrade: Regrade, assignment: Assignment) -> list[
     if regrade.state != "open":
         return [Moved(*each) for each in regrade.moved]
     columns = (RegradeResult.attempt_id, RegradeResult.marks, RegradeResult.label_marks)
-    supposing = {
-        attempt_id: {"state": "graded", "marks": marks, "label_marks": label_marks}
-        for attempt_id, marks, label_marks in session.execute(
-            select(*columns).filter_by(regrade_id=regrade.id, state="done")
-        )
-    }
-    before = scores.compute(session, assignment.id)
-    return scores.moves(before, scores.compute(session, assignment.id, supposing=supposing))
+    done = session.execute(select(*columns).filter_by(regrade_id=regrade.id, state="done"))
+    supposing = {attempt_id: (marks, label_marks) for attempt_id, marks, label_marks in done}
+    before = scores.earned(session, assignment.id)
+    return _moves(before, scores.earned(session, assignment.id, supposing))
 
 
 def apply(
@@ -141,7 +153,8 @@ def apply(
         raise Conflict("The regrade has not finished yet.")
     if version_of(task) != regrade.version:
         raise Conflict("The item has changed again since this began. Discard it, and regrade anew.")
-    before, seen = scores.compute(session, assignment.id), {}
+    before, seen = scores.earned(session, assignment.id), {}
+    choices = _choices(session, regrade.item_id, task)
     for result, attempt, row in session.execute(
         select(RegradeResult, Attempt, Submission)
         .join(Attempt, Attempt.id == RegradeResult.attempt_id)
@@ -150,14 +163,12 @@ def apply(
     ).all():
         if attempt.state == "pending":
             raise Conflict("An attempt is still waiting for its first grade. Try again shortly.")
-        seen[attempt.id] = _swap(result, attempt, row, task)
+        seen[attempt.id] = _swap(result, attempt, row, task, choices.get(attempt.id, []))
     observations.store(session, seen)
     after = scores.refresh(session, assignment)
     attempts.restate(session, (each.of_item(regrade.item_id) for each in after.values()))
-    moved = scores.moves(before, after)
-    session.execute(
-        update(Regrade).filter_by(id=regrade.id).values(moved=list(map(astuple, moved)))
-    )
+    moved = _moves(before, {key: each.earned for key, each in after.items()})
+    session.execute(update(Regrade).filter_by(id=regrade.id).values(moved=moved))
     title = session.get_one(Item, regrade.item_id).title
     history.record(session, member, f"Applied a regrade of “{title}”.", assignment.id)
     for each in moved:
@@ -176,15 +187,44 @@ def _end(session: Session, regrade: Regrade, state: RegradeState) -> None:
         raise Conflict("This regrade has already been applied or discarded.")
 
 
+def _moves(before: Mapping[int, float | None], after: Mapping[int, float | None]) -> list[Moved]:
+    return [
+        Moved(key, old, after[key]) for key, old in before.items() if after.get(key, old) != old
+    ]
+
+
+def _choices(session: Session, item_id: int, task: Task) -> dict[int, list[int]]:
+    """By attempt, where the options that were chosen stand in the check as it is now."""
+    if not isinstance(task, Check):
+        return {}
+    rows = session.execute(
+        select(Attempt.id, Attempt.chosen, TaskText.options)
+        .join(Item, Item.id == Attempt.item_id)
+        .join(TaskText, (TaskText.key == Item.key) & (TaskText.version == Attempt.task_version))
+        .where(Item.id == item_id)
+    )
+    present = [option.html for option in task.options]
+    return {key: [_place(at, then, present) for at in chosen or ()] for key, chosen, then in rows}
+
+
+def _place(at: int, then: list[str], present: list[str]) -> int:
+    """An option is known by its words, or by its place if it was reworded. -1 if it is gone."""
+    if present[at : at + 1] == [then[at]]:
+        return at
+    if then[at] in present:
+        return present.index(then[at])
+    return at if at < len(present) and present[at] not in then else -1
+
+
 def _swap(
-    result: RegradeResult, attempt: Attempt, row: Submission | None, task: Task
+    result: RegradeResult, attempt: Attempt, row: Submission | None, task: Task, chosen: list[int]
 ) -> Iterator[observations.Seen]:
     """Gives what the attempt shows under its new result."""
     attempt.state, attempt.marked_version = "graded", version_of(task)
     attempt.marks, result.marks = result.marks, attempt.marks
     attempt.label_marks, result.label_marks = result.label_marks, attempt.label_marks
     if isinstance(task, Check):
-        return observations.in_choice(task, attempt.chosen or ())
+        return observations.in_choice(task, chosen)
     assert row is not None
     report = Report.model_validate_json(result.report_json or "")
     row.report_json, result.report_json = result.report_json, row.report_json

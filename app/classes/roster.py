@@ -1,21 +1,19 @@
-"""The people of a class: enrolling, inviting, joining and changing them."""
+"""The people of a class: enrolling, finding and changing them."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import ColumnElement, Select, func, select, update
+from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from app.accounts import links
 from app.accounts.people import clean_email, clean_name, one_line
-from app.accounts.refusals import Conflict, Forbidden, NotFound, Refused
+from app.accounts.refusals import Conflict, Forbidden, Refused
 from app.classes import history, scores
 from app.classes.members import Member
 from app.db.class_tables import ClassRole, Classroom, Enrolment
-from app.db.database import rows_changed
 from app.db.tables import User
 
 
@@ -53,7 +51,7 @@ def enrol(
     """Without a user, the seat waits for an invitation or the join code to be used."""
     user_id = user.id if user else None
     seat = Enrolment(class_id=classroom.id, user_id=user_id, role=role, **person.columns())
-    with _no_twins(session):
+    with no_twins(session):
         session.add(seat)
     return seat
 
@@ -69,7 +67,7 @@ def change(
     seat = history.claim(session, Enrolment, enrolment_id, revision)
     if seat.user_id == member.user.id and (standing.role != seat.role or not standing.active):
         raise Refused("Another instructor must change your own role, or drop you.")
-    with _no_twins(session):
+    with no_twins(session):
         changes = history.edit(member, seat, person.columns() | asdict(standing))
     history.record_edits(session, member, changes, enrolment_id=seat.id)
     scores.refresh_class(session, seat.class_id, seat.id)
@@ -95,12 +93,6 @@ def sections(session: Session, class_id: int) -> list[str]:
     return sorted(filter(None, session.scalars(named)))
 
 
-def invite(session: Session, seat: Enrolment) -> str:
-    if seat.user_id is not None:
-        raise Conflict(f"{seat.name} has already joined.")
-    return links.issue_for_seats(session, [seat.id])[0]
-
-
 def reset_link(session: Session, member: Member, seat: Enrolment) -> str:
     """The link opens the whole account, so it must give this instructor nothing new."""
     user = session.get(User, seat.user_id) if seat.user_id else None
@@ -119,47 +111,8 @@ def reset_link(session: Session, member: Member, seat: Enrolment) -> str:
     return links.issue(session, "reset", user_id=user.id)
 
 
-def find_by_code(session: Session, code: str) -> Classroom:
-    typed = re.sub(r"[^A-Z0-9]", "", code.upper())
-    classroom = session.scalar(select(Classroom).filter_by(join_code=typed))
-    if classroom is None:
-        raise NotFound("join code")
-    return classroom
-
-
-def join(session: Session, classroom: Classroom, user: User) -> None:
-    """Takes the learner's seat that the roster keeps for this address, or else a new one."""
-    in_class = select(Enrolment).filter_by(class_id=classroom.id)
-    if own := session.scalar(in_class.filter_by(user_id=user.id)):
-        _require_active(own)
-        return
-    listed = session.scalar(in_class.filter_by(email=user.email)) if user.email else None
-    if listed and listed.user_id is None:
-        if listed.role != "learner":
-            raise Forbidden("You are listed as staff. Use the invitation that was made for you.")
-        take_seat(session, listed, user)
-    else:
-        person = Person(user.shown_name, None if listed else user.email)
-        enrol(session, classroom, person, user=user)
-
-
-def take_seat(session: Session, seat: Enrolment, user: User) -> None:
-    _require_active(seat)
-    if session.scalar(select(Enrolment.id).filter_by(class_id=seat.class_id, user_id=user.id)):
-        raise Conflict(f"You are already in this class, and that place is for {seat.name}.")
-    free = update(Enrolment).filter_by(id=seat.id, user_id=None)
-    with _no_twins(session):
-        if not rows_changed(session, free.values(user_id=user.id)):
-            raise Conflict("Someone has already taken this place. Tell your instructor.")
-
-
-def _require_active(seat: Enrolment) -> None:
-    if not seat.active:
-        raise Forbidden("You were dropped from this class. Its instructor can bring you back.")
-
-
 @contextmanager
-def _no_twins(session: Session) -> Iterator[None]:
+def no_twins(session: Session) -> Iterator[None]:
     try:
         yield
         session.flush()

@@ -1,8 +1,7 @@
 """Reads what a score depends on, and stores the result. Every change goes through `refresh`."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sqlalchemy import ColumnElement, insert, select, true, update
@@ -16,16 +15,11 @@ from app.db.database import lock
 from app.db.grade_tables import Attempt, Score
 from app.db.tables import now
 
-MARKED = [getattr(Attempt, name) for name in Marked._fields]
+Supposed = Mapping[int, tuple[float, float | None]]  # other marks and label marks, by attempt
+
+_MARKED = [getattr(Attempt, name) for name in Marked._fields]
 # Whatever was read before the lock was taken may be out of date.
 _FRESH = {"populate_existing": True}
-
-
-@dataclass(frozen=True, slots=True)
-class Moved:
-    enrolment_id: int
-    before: float | None
-    after: float | None
 
 
 def lock_seats(session: Session, class_id: int, enrolment_id: int | None = None) -> None:
@@ -33,40 +27,47 @@ def lock_seats(session: Session, class_id: int, enrolment_id: int | None = None)
     lock(session, Enrolment.id, Enrolment.class_id == class_id, _only(Enrolment.id, enrolment_id))
 
 
-def compute(
+def each_score(
     session: Session,
     assignment_id: int,
     enrolment_id: int | None = None,
-    supposing: Mapping[int, Mapping[str, Any]] | None = None,
-) -> dict[int, AssignmentScore]:
-    """By seat: for one, or else for all. `supposing` changes some attempts, by their id."""
+    supposing: Supposed | None = None,
+) -> Iterator[tuple[int, AssignmentScore]]:
+    """By seat: for one, or else for all.
+
+    One at a time, from plain tuples: a whole class's objects would keep the garbage collector busy.
+    """
     session.flush()
     assignment = session.get_one(Assignment, assignment_id, execution_options=_FRESH)
     zone = session.get_one(Classroom, assignment.class_id, execution_options=_FRESH).zone
     theirs = (Adjustment.enrolment_id == Enrolment.id) & (Adjustment.assignment_id == assignment_id)
     seats = session.execute(
-        select(Enrolment, Adjustment)
+        select(Enrolment.id, Enrolment.extra_days, Enrolment.extra_attempts, Adjustment)
         .outerjoin(Adjustment, theirs)
         .where(Enrolment.class_id == assignment.class_id, _only(Enrolment.id, enrolment_id)),
         execution_options=_FRESH,
     ).all()
     attempts = defaultdict(list)
     for row in session.execute(
-        select(Attempt.enrolment_id, *MARKED)
+        select(Attempt.enrolment_id, *_MARKED)
         .where(Attempt.item_id.in_([item.id for item in assignment.items]))
         .where(_only(Attempt.enrolment_id, enrolment_id))
     ):
-        attempt = Marked._make(row[1:])
-        changes = supposing and supposing.get(attempt.id)
-        attempts[row[0]].append(attempt._replace(**changes) if changes else attempt)
-    return {
-        seat.id: score_assignment(terms_for(assignment, zone, seat, adjustment), attempts[seat.id])
-        for seat, adjustment in seats
-    }
+        attempts[row[0]].append(row[1:])
+    for seat in seats:
+        marked = [_supposed(Marked._make(each), supposing) for each in attempts[seat.id]]
+        yield seat.id, score_assignment(terms_for(assignment, zone, seat, seat.Adjustment), marked)
 
 
 def compute_one(session: Session, assignment_id: int, enrolment_id: int) -> AssignmentScore:
-    return compute(session, assignment_id, enrolment_id)[enrolment_id]
+    return dict(each_score(session, assignment_id, enrolment_id))[enrolment_id]
+
+
+def earned(
+    session: Session, assignment_id: int, supposing: Supposed | None = None
+) -> dict[int, float | None]:
+    """By seat, what the attempts earn, even beneath an override."""
+    return {key: x.earned for key, x in each_score(session, assignment_id, supposing=supposing)}
 
 
 def refresh(
@@ -74,7 +75,7 @@ def refresh(
 ) -> dict[int, AssignmentScore]:
     """Brings the stored scores up to date, in the transaction that changed what they rest on."""
     lock_seats(session, assignment.class_id, enrolment_id)
-    results = compute(session, assignment.id, enrolment_id)
+    results = dict(each_score(session, assignment.id, enrolment_id))
     stored = {
         row.enrolment_id: row._mapping
         for row in session.execute(
@@ -104,15 +105,11 @@ def refresh_class(session: Session, class_id: int, enrolment_id: int | None = No
         refresh(session, assignment, enrolment_id)
 
 
-def moves(
-    before: Mapping[int, AssignmentScore], after: Mapping[int, AssignmentScore]
-) -> list[Moved]:
-    """Of what the attempts earn, so a move beneath an override is listed too."""
-    return [
-        Moved(seat_id, old.earned, after[seat_id].earned)
-        for seat_id, old in before.items()
-        if seat_id in after and old.earned != after[seat_id].earned
-    ]
+def _supposed(attempt: Marked, supposing: Supposed | None) -> Marked:
+    if not supposing or attempt.id not in supposing:
+        return attempt
+    marks, label_marks = supposing[attempt.id]
+    return attempt._replace(state="graded", marks=marks, label_marks=label_marks)
 
 
 def _columns(result: AssignmentScore) -> dict[str, Any]:

@@ -2,13 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Protocol
 from zoneinfo import ZoneInfo
 
 from app.classes.calendar import add_days
-from app.db.class_tables import Adjustment, Assignment, Enrolment, Item
+from app.db.class_tables import Adjustment, Assignment, Item
 
 Phase = Literal["upcoming", "open", "late", "closed"]
+
+
+class Accommodated(Protocol):
+    """A seat, or just these two of its columns."""
+
+    @property
+    def extra_days(self) -> int: ...
+    @property
+    def extra_attempts(self) -> int: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +61,7 @@ def deadlines(
 def terms_for(
     assignment: Assignment,
     zone: ZoneInfo,
-    seat: Enrolment | None = None,
+    seat: Accommodated | None = None,
     adjustment: Adjustment | None = None,
 ) -> Terms:
     extra_days, extra_attempts = (seat.extra_days, seat.extra_attempts) if seat else (0, 0)

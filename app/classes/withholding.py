@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, aliased, lazyload
 from app.accounts.refusals import Conflict
 from app.classes.terms import deadlines, terms_for
 from app.db.class_tables import Adjustment, Assignment, Classroom, Enrolment, Item, Release
+from app.db.grade_tables import Attempt
 from app.db.tables import User, now
 
 
@@ -61,6 +62,7 @@ _LAST_EXTENSION = (
     .where(_theirs.assignment_id == Assignment.id, _classmate.active)
     .scalar_subquery()
 )
+_ATTEMPTED = select(Attempt.id).where(Attempt.item_id == Item.id).exists()
 # Built once, because every Submit by an account runs it.
 _ASSIGNED = (
     select(Item, Assignment, Classroom, Enrolment, Adjustment, _MOST_DAYS, _LAST_EXTENSION)
@@ -73,7 +75,8 @@ _ASSIGNED = (
         (Adjustment.assignment_id == Assignment.id) & (Adjustment.enrolment_id == Enrolment.id),
     )
     .where(Enrolment.user_id == bindparam("user_id"), Enrolment.active)
-    .where(Assignment.published, Assignment.opens_at <= bindparam("now"))
+    # Unpublishing an assignment for a while, to mend it, must release nothing.
+    .where((Assignment.published & (Assignment.opens_at <= bindparam("now"))) | _ATTEMPTED)
     .options(lazyload(Assignment.items))
     .order_by(Assignment.due_at)
 )
@@ -95,7 +98,7 @@ def withheld_from(session: Session, user: User | None, key: str | None = None) -
         _, last_close = deadlines(assignment, classroom.zone, most_days, last_extension)
         waiting = _waiting(moment, own_close, last_close)
         if seat.role == "learner":
-            if moment <= own_close:
+            if assignment.published and assignment.opens_at <= moment <= own_close:
                 withheld.open.setdefault(
                     item.key, OpenItem(seat.class_id, item.id, assignment.title)
                 )

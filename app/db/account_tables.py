@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.db.tables import Base, UtcDateTime, now, part_of
 
-Purpose = Literal["owner", "reset", "instructor", "seat"]
+Purpose = Literal["owner", "reset", "instructor", "seat", "claim"]
 Scope = Literal["submit", "grades"]
 
 

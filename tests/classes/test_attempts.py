@@ -1,12 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date, datetime
 
 import pytest
 from sqlalchemy import select
 
 from app.accounts.refusals import Conflict, Refused
-from app.classes import adjustments, classrooms, members, roster
+from app.classes import adjustments, attempts, catalogue, classrooms, members, regrades, roster
 from app.classes.assignments import Part
+from app.classes.personal_data import everything_about
 from app.classes.withholding import withheld_from
 from app.db.grade_tables import Attempt
 from app.db.tables import now
@@ -129,6 +131,59 @@ def test_release_waits_for_the_last_extension_or_accommodation(term):
     accommodate(term, "classmate", extra_days=2)
     assert withheld().solutions == {EXERCISE}
     assert not withheld("instructor").solutions
+
+
+def test_unpublishing_an_assignment_that_was_attempted_releases_nothing(term):
+    homework = term.assign(EXERCISE, CHECK)
+    term.settle(term.accept(homework))
+    term.change(homework, published=False)
+    with term.database() as session:
+        withheld = withheld_from(session, term.users["classmate"])
+    assert withheld.solutions == withheld.feedback == withheld.hints == {EXERCISE}
+    assert not withheld.open
+
+
+def test_the_data_export_holds_no_assignment_that_has_yet_to_open(term):
+    term.assign(instructions="For now")
+    term.assign(instructions="For the exam", opens_at=now() + DAY / 2)
+    with term.database() as session:
+        exported = everything_about(session, term.users["learner"])
+    assert [each["instructions"] for each in exported["assignments"]] == ["For now"]
+
+
+def test_staff_are_told_of_work_that_we_failed_to_grade_until_it_is_graded(term):
+    def faulted():
+        with term.database() as session:
+            return regrades.faulted(session, homework)
+
+    homework = term.assign()
+    term.settle(term.accept(homework), verdict="platform_fault")
+    assert faulted() == {homework.items[0].id}
+    term.settle(term.accept(homework))
+    assert faulted() == set()
+
+
+@pytest.mark.parametrize(
+    ("fix", "points"),
+    [
+        (lambda right, wrong: (wrong, right), [10, 0]),
+        (lambda right, wrong: (replace(right, html="Reworded"), wrong), [10, 0]),
+        (lambda right, wrong: (replace(wrong, correct=True),), [0, 10]),
+    ],
+    ids=["reordered", "reworded", "removed"],
+)
+def test_a_regrade_follows_the_options_that_were_chosen(term, fix, points):
+    homework, names = term.assign(CHECK), ("learner", "classmate")
+    check, item = catalogue.offers(term.course)[CHECK].task, homework.items[0]
+    right, wrong = sorted(check.options, key=lambda option: not option.correct)[:2]
+    check, fixed = replace(check, options=(right, wrong)), replace(check, options=fix(right, wrong))
+    with term.database.begin() as session:
+        for chosen, name in enumerate(names):
+            entry = attempts.Entry(term.seats[name], item)
+            attempts.answer_check(session, entry, check, [chosen], now())
+        regrade = regrades.start(session, term.member, item, fixed)
+        regrades.apply(session, term.member, regrade, homework, fixed)
+    assert [term.score(homework, name).points for name in names] == points
 
 
 def test_a_copy_keeps_each_time_of_day_and_takes_no_learner(term):

@@ -96,6 +96,7 @@ RIGHTS = {
     f"POST {CLASS}/copy": INSTRUCTORS,
     f"POST {CLASS}/delete": INSTRUCTORS,
     f"POST {CLASS}/join-code": INSTRUCTORS,
+    f"POST {CLASS}/claims": INSTRUCTORS,
     f"POST {CLASS}/invitations.csv": INSTRUCTORS,
     f"GET {CLASS}/people": STAFF,
     f"POST {CLASS}/people": INSTRUCTORS,

@@ -1,7 +1,6 @@
 import re
 from datetime import timedelta
 
-import pytest
 from sqlalchemy import select, update
 
 from app.db.account_tables import Link, Throttle
@@ -20,6 +19,14 @@ def secret_in(response):
 
 def signed_in(client):
     return client.get("/account").status_code == 200
+
+
+def press(client, page, words):
+    """Posts just what the form with that button holds."""
+    forms = re.findall(r"<form .*?</form>", client.get(page).text, re.DOTALL)
+    form = next(each for each in forms if words in each)
+    fields = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', form))
+    return client.post(re.search(r'action="(.*?)"', form)[1], data=fields)
 
 
 def test_a_guest_keeps_their_work_and_can_revoke_a_sign_in(site, client):
@@ -99,18 +106,46 @@ def test_an_invitation_gives_its_seat_once_and_expires(site, term):
     assert site.client().get(link).status_code == 403
 
 
-@pytest.mark.parametrize(("role", "status"), [("learner", 303), ("instructor", 403)])
-def test_the_join_code_takes_a_listed_learners_seat_and_no_other(site, term, client, role, status):
-    listed = {"name": "From the roster", "email": "zoe@sample.invalid", "role": role}
-    term.client(site, "instructor").post(f"{term.home}/people", data=listed)
+def test_the_join_code_takes_a_listed_seat_only_once_an_instructor_confirms(site, term, client):
+    instructor, email = term.client(site, "instructor"), "zoe@sample.invalid"
+    instructor.post(f"{term.home}/people", data={"name": "From the roster", "email": email})
     code = term.member.classroom.join_code
-    address = client.post("/join", data={"code": f" {code[:4]}-{code[4:].lower()}"}).headers[
-        "location"
-    ]
-    assert client.post(address, data=NEWCOMER).status_code == status
+    typed = client.post("/join", data={"code": f" {code[:4]}-{code[4:].lower()}"})
+
+    def claims():
+        return re.findall(r'name="claim" value="(.*?)"', instructor.get(f"{term.home}/people").text)
+
+    for accept, status in (("false", 404), ("true", 200)):
+        asked = client.post(typed.headers["location"], data=NEWCOMER, follow_redirects=True)
+        assert "once an instructor has confirmed" in asked.text
+        instructor.post(f"{term.home}/invitations.csv")
+        assert "until you confirm" in instructor.get(term.home).text
+        claim = claims()[0]
+        instructor.post(f"{term.home}/claims", data={"claim": f"{claim}0", "accept": "true"})
+        assert client.get(term.home).status_code == 404
+        instructor.post(f"{term.home}/claims", data={"claim": claim, "accept": accept})
+        assert (client.get(term.home).status_code, claims()) == (status, [])
     with site.services.database() as session:
-        seat = session.scalars(select(Enrolment).filter_by(email=listed["email"])).one()
-        assert seat.user_id == session.scalar(select(User.id).filter_by(email=listed["email"]))
+        seat = session.scalars(select(Enrolment).filter_by(email=email)).one()
+        assert seat.user_id == session.scalar(select(User.id).filter_by(email=email))
+
+
+def test_the_join_code_cannot_ask_for_a_seat_on_the_staff(site, term, client):
+    listed = {"name": "From the roster", "email": "zoe@sample.invalid", "role": "instructor"}
+    term.client(site, "instructor").post(f"{term.home}/people", data=listed)
+    assert client.post(f"/join/{term.member.classroom.join_code}", data=NEWCOMER).status_code == 403
+    assert not signed_in(client)
+
+
+def test_the_buttons_change_the_code_close_joining_and_change_a_role(site, term, client):
+    term.add("owner", None, "owner")
+    owner, page = term.client(site, "owner"), f"{term.home}/people"
+    assert press(owner, page, "Make a new code").status_code == 303
+    assert client.get(f"/join/{term.member.classroom.join_code}").status_code == 404
+    press(owner, page, "Close joining")
+    assert "Joining by code is closed" in owner.get(page).text
+    press(owner, "/accounts?q=classmate", "Make instructor")
+    assert term.client(site, "classmate").get("/author").status_code == 200
 
 
 def test_someone_who_is_dropped_cannot_come_back_by_the_code(site, term):

@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 from dataclasses import replace
+from unittest.mock import Mock
 
 from typer.testing import CliRunner
 
@@ -194,12 +195,12 @@ def test_a_private_copy_is_reached_only_through_an_opened_assignment(
     assert learner.get(term.item_api(homework)[4:]).status_code == 200
 
 
-def test_the_submit_command_hands_in_with_a_token(site, term, tmp_path):
-    def submit(*options, scope="submit"):
+def test_the_submit_command_hands_in_with_a_token(site, term, tmp_path, monkeypatch):
+    def submit(*options, scope="submit", typed=None):
         with term.database.begin() as session:
             token = tokens.create(session, term.users["learner"], "editor", [scope])
         arguments = ["submit", EXERCISE, str(file), "--server", site.url, *options]
-        return CliRunner().invoke(cli, arguments, env={"SPARK_FORGE_TOKEN": token})
+        return CliRunner().invoke(cli, arguments, typed, env={"SPARK_FORGE_TOKEN": token})
 
     file = tmp_path / "answer.py"
     file.write_text(RIGHT_ANSWER, encoding="utf-8-sig")
@@ -213,3 +214,11 @@ def test_the_submit_command_hands_in_with_a_token(site, term, tmp_path):
     assert (passed.exit_code, json.loads(passed.stdout)["verdict"]) == (0, "passed")
     assert term.score(homework).points == 10
     assert "no attempts left" in submit().output
+
+    term.adjust(homework, "learner", extra_attempts=1)
+    monkeypatch.setattr("app.cli.submit.sys", Mock(**{"stdin.isatty.return_value": True}))
+    asked = submit(typed="n\nperhaps\nNarrow \nW\n")
+    assert (asked.exit_code, asked.output.count("narrow or wide")) == (0, 4), asked.output
+    latest = term.client(site, "learner").get(f"{term.item_api(homework)}/submissions").json()[-1]
+    code = term.client(site, "learner").get(f"/api/submissions/{latest['id']}/code").json()
+    assert tuple(code["labels"].values()) == RIGHT_KINDS

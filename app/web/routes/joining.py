@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from app.accounts import access, links, people
 from app.accounts.throttle import guessing
-from app.classes import roster
+from app.classes import joining
 from app.db.class_tables import Classroom, Enrolment
 from app.db.tables import User
 from app.web.forms import Fields, Line, Password, go_to
@@ -68,7 +68,7 @@ def sign_up(request: Request, site: Site, user: Visitor, form: AccountForm) -> R
 def _class_with_code(request: Request, site: Site, code: str) -> Classroom:
     limit = {f"codes from {browser_of(request).address}": _MOST_WRONG_CODES}
     with guessing(site.database, limit), site.database() as session:
-        return roster.find_by_code(session, code)
+        return joining.find_by_code(session, code)
 
 
 Joinable = Annotated[Classroom, Depends(_class_with_code)]
@@ -89,8 +89,8 @@ def join(
     request: Request, site: Site, user: Visitor, classroom: Joinable, form: AccountForm
 ) -> Response:
     with _as_account(request, site, user, form) as (session, account):
-        roster.join(session, classroom, account)
-    return go_to(request, f"/classes/{classroom.id}")
+        seated = joining.join(session, classroom, account)
+    return go_to(request, f"/classes/{classroom.id}" if seated else "/classes")
 
 
 def _invited_to(site: Site, secret: str) -> Enrolment | None:
@@ -119,7 +119,7 @@ def accept_invitation(
     with _as_account(request, site, user, form) as (session, account):
         links.spend(session, secret, "seat", "instructor")
         if seat:
-            roster.take_seat(session, seat, account)
+            joining.take_seat(session, seat, account)
         else:
             people.set_role(session, account, "instructor")
     return go_to(request, f"/classes/{seat.class_id}" if seat else "/classes")

@@ -110,10 +110,11 @@ def assignment_page(
             assignment=assignment,
             offers=catalogue.offers(site.course),
             outdated=regrades.outdated(session, assignment, site.course),
+            faulted=regrades.faulted(session, assignment),
             regrades=regrades.of_assignment(session, assignment),
             last_close=withholding.last_close(session, member.classroom, assignment),
             page=page,
-            lines=gradebook.lines(session, page.rows, [assignment]),
+            lines=list(gradebook.lines(session, page.rows, [assignment])),
             filters=filters,
             sections=roster.sections(session, member.classroom.id),
         )

@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import NonNegativeInt
 from starlette.concurrency import run_in_threadpool
 
-from app.classes import adjustments, catalogue, dossier
+from app.classes import adjustments, catalogue, dossier, reviews
 from app.content.markdown import highlight
 from app.content.models import Exercise
 from app.db.tables import Submission
@@ -59,7 +59,7 @@ def ask_for_review(
     form: Annotated[Words, Form()],
 ) -> Response:
     with site.database.begin() as session:
-        adjustments.ask_for_review(session, attempt, form.text)
+        reviews.ask(session, attempt, form.text)
     return go_to(request, address(member, "attempts", attempt.id))
 
 
@@ -72,7 +72,7 @@ def reply_to_review(
     form: Annotated[Words, Form()],
 ) -> Response:
     with site.database.begin() as session:
-        adjustments.reply(session, member, attempt, form.text)
+        reviews.reply(session, member, attempt, form.text)
     return go_to(request, address(member, "attempts", attempt.id))
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import Field
 
-from app.classes import adjustments, agenda, classrooms, gradebook, members
+from app.classes import agenda, classrooms, gradebook, joining, members, reviews
 from app.classes.calendar import zone_names
 from app.classes.classrooms import ClassSettings
 from app.db.grade_tables import ReviewRequest
@@ -42,8 +42,12 @@ class CopyForm(Fields):
 @router.get("")
 def classes_page(request: Request, site: Site, user: Account) -> HTMLResponse:
     with site.database() as session:
-        places, due = members.memberships(session, user), agenda.agenda(session, user)
-    return render(request, "classes/list.html", user, places=places, due=due, zones=zone_names())
+        shown = {
+            "places": members.memberships(session, user),
+            "awaited": joining.awaited_by(session, user),
+            "due": agenda.agenda(session, user),
+        }
+    return render(request, "classes/list.html", user, zones=zone_names(), **shown)
 
 
 @router.post("")
@@ -62,7 +66,7 @@ def class_page(request: Request, site: Site, member: InClass) -> HTMLResponse:
         if member.may("learn"):
             due = agenda.agenda(session, member.user, class_id)
             return render(request, "classes/agenda.html", member.user, member=member, due=due)
-        waiting = adjustments.review_requests(class_id).where(ReviewRequest.answered_at.is_(None))
+        waiting = reviews.in_class(class_id).where(ReviewRequest.answered_at.is_(None))
         return render(
             request,
             "classes/overview.html",
@@ -72,6 +76,7 @@ def class_page(request: Request, site: Site, member: InClass) -> HTMLResponse:
             tallies=gradebook.tallies(session, class_id),
             learners=count_of(session, gradebook.learners(class_id, [])),
             waiting=count_of(session, waiting),
+            claims=count_of(session, joining.claims(class_id)),
         )
 
 

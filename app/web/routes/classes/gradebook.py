@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
-from app.classes import adjustments, exports, gradebook, history, insight, members, roster
+from app.classes import exports, gradebook, history, insight, members, reviews, roster
 from app.classes.members import Member
 from app.db.class_tables import Assignment, Enrolment
 from app.web.forms import download
@@ -57,7 +57,7 @@ def gradebook_page(request: Request, site: Site, member: Staff, filters: Filtere
             assignments=assignments,
             shown=shown,
             page=page,
-            lines=gradebook.lines(session, page.rows, shown),
+            lines=list(gradebook.lines(session, page.rows, shown)),
             filters=filters,
             sections=roster.sections(session, member.classroom.id),
         )
@@ -103,7 +103,7 @@ def insight_page(request: Request, site: Site, member: Staff, filters: Filtered)
 @router.get("/reviews")
 def reviews_page(request: Request, site: Site, member: Staff, filters: Filtered) -> HTMLResponse:
     with site.database() as session:
-        page = page_of(session, adjustments.review_requests(member.classroom.id), filters.page)
+        page = page_of(session, reviews.in_class(member.classroom.id), filters.page)
     return render(request, "classes/reviews.html", member.user, member=member, page=page)
 
 

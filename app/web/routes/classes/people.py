@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from app.accounts import links
-from app.classes import classrooms, exports, history, roster
+from app.classes import classrooms, exports, history, joining, roster
 from app.db.class_tables import ClassRole
 from app.web import forms
 from app.web.forms import Count, Fields, Line, Revision, go_to, reveal
@@ -36,6 +36,11 @@ class SeatForm(PersonForm):
     revision: Revision
 
 
+class ClaimsForm(Fields):
+    accept: bool
+    claim: tuple[Line, ...] = ()
+
+
 @router.get("/people")
 def people_page(
     request: Request, site: Site, member: Staff, filters: Annotated[Filters, Query()]
@@ -44,6 +49,7 @@ def people_page(
     with site.database() as session:
         page = page_of(session, roster.matching(class_id, filters.q, filters.section), filters.page)
         shown = {"page": page, "filters": filters, "sections": roster.sections(session, class_id)}
+        shown["claims"] = page_of(session, joining.claims(class_id), 1)
     return render(request, "classes/people.html", member.user, member=member, **shown)
 
 
@@ -54,7 +60,7 @@ def add_person(
     with site.database.begin() as session:
         seat = roster.enrol(session, member.classroom, form.person(), form.role)
         history.record(session, member, f"Enrolled them as {form.role}.", enrolment_id=seat.id)
-        secret = roster.invite(session, seat)
+        secret = joining.invite(session, seat)
     return reveal(request, member.user, forms.invitation_secret(request, seat.name, secret))
 
 
@@ -64,6 +70,15 @@ def set_joining(
 ) -> Response:
     with site.database.begin() as session:
         classrooms.set_joining(session, member, allowed=allowed)
+    return go_to(request, address(member, "people"))
+
+
+@router.post("/claims")
+def decide_claims(
+    request: Request, site: Site, member: Instructor, form: Annotated[ClaimsForm, Form()]
+) -> Response:
+    with site.database.begin() as session:
+        joining.decide(session, member, form.claim, confirm=form.accept)
     return go_to(request, address(member, "people"))
 
 
@@ -107,7 +122,7 @@ def save_person(
 @router.post("/people/{seat_id}/invitation")
 def invite(request: Request, site: Site, member: Instructor, seat: ThisSeat) -> Response:
     with site.database.begin() as session:
-        secret = roster.invite(session, seat)
+        secret = joining.invite(session, seat)
     return reveal(request, member.user, forms.invitation_secret(request, seat.name, secret))
 
 

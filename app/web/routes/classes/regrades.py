@@ -43,7 +43,7 @@ def regrade_page(request: Request, site: Site, member: Instructor, it: ThisRegra
         moved = {each.enrolment_id: each for each in moves}
         everyone = () if progress.pending else session.scalars(roster.matching(member.classroom.id))
         seats = [seat for seat in everyone if seat.id in moved]
-        lines = gradebook.lines(session, seats, [assigned.assignment])
+        lines = list(gradebook.lines(session, seats, [assigned.assignment]))
     shown = {"regrade": regrade, "progress": progress, "moved": moved, "lines": lines}
     return render(
         request, "classes/regrade.html", member.user, member=member, assigned=assigned, **shown

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from app.classes import adjustments, history, scores
+from app.classes import adjustments, history, reviews, scores
 from app.classes.calendar import instant_of
 from app.classes.withholding import withheld_from
 from app.content.models import Exercise
@@ -101,7 +101,7 @@ def work_page(
             result=scores.compute_one(session, **about),
             adjustment=adjustments.find(session, **about),
             comments=adjustments.comments(session, **about),
-            reviews=adjustments.reviews_by_attempt(session, seat.id),
+            reviews=reviews.by_attempt(session, seat.id),
             changes=changes,
         )
 
