@@ -126,8 +126,20 @@ FILES = {
         ANA_WITHOUT_EMAIL,
     ),
     "subheadings and a closing line": (
-        "Name,ID,Type\nSection A,,\nAna Müller,0071,StudentEnrollment\nStaff,,\nPat Roe,9,TaEnrollment\nEnd of report,,\n",
+        "Name,ID,Type\nSection A,,\nAna Müller,0071,StudentEnrollment\nPat Roe,9,TaEnrollment\nEnd of report,,\n",
         ANA_WITHOUT_EMAIL,
+    ),
+    "staff under a heading of their own": (
+        "Name,Email\nTeaching staff:,\nPat Roe,p@example.edu\n\nStudents (1),\nAna Müller,ana@example.edu\n",
+        ANA_WITHOUT_ID,
+    ),
+    "ids under a heading that could mean names": (
+        "Étudiant;Nom de famille;Prénom\n0071;Müller;Ana\n",
+        ANA_WITHOUT_EMAIL,
+    ),
+    "a married name beside the usual one": (
+        "Nom;Nom d'usage;Prénom\nMüller;;Ana\n",
+        ("Ana Müller", None, None),
     ),
     "one column with commas in it": ("Name\nMüller, Ana\n", ("Ana Müller", None, None)),
     "no header": ("Ana Müller,ana@example.edu\n", ANA_WITHOUT_ID),

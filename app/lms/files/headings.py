@@ -35,7 +35,7 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
         "étudiant, étudiant(e), étudiante, élève, apprenant, estudiante, alumno, alumno/a, aluno,"
         "studente, nominativo, deelnemer, leerling, teilnehmername, studentenname, schülername",
         "preferred name, chosen name, attendee, attendee name, member, member name, trainee,"
-        "trainee name, candidate, candidate name, anzeigename, nom affiché, stagiaire",
+        "trainee name, candidate, candidate name, anzeigename, nom affiché, nom d'usage, stagiaire",
     ),
     "given": (
         "first name, first names, first name(s), given name, given names, given name(s), forename,"
@@ -43,11 +43,11 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
         "vornamen, vorname(n), prénom, prénoms, prénom(s), nombre de pila, primeiro nome,"
         "nome próprio, voornaam, förnamn, fornavn, etunimi, imię, jméno, имя, 名,"
         "christian name, name (first)",
-        "preferred first name, prénom usuel, rufname, roepnaam",
+        "preferred first name, other names, prénom usuel, rufname, roepnaam",
     ),
     "family": (
         "last name, last names, family name, surname, surnames, last, family, lname,"
-        "legal last name, nachname, familienname, zuname, nom de famille, nom d'usage, apellido,"
+        "legal last name, nachname, familienname, zuname, nom de famille, apellido,"
         "apellidos, apellido(s), primer apellido, apellido 1, apellido paterno, cognome,"
         "sobrenome, apelido, achternaam, efternamn, etternavn, efternavn, sukunimi, nazwisko,"
         "příjmení, фамилия, 姓, 姓氏, name (last), nom patronymique",

@@ -1,5 +1,6 @@
 """Which column holds what. We propose it from the headings, and the instructor can overrule us."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from app.lms.files.table import Table
 Choices = Mapping[Field, int | None]  # None: the file has no such column
 NAME_FIELDS: tuple[Field, ...] = ("name", "given", "family")
 _SAMPLE_ROWS = 200
+_NUMBER = re.compile(r"[A-Za-z]?\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,8 @@ def _candidates(table: Table) -> dict[Field, list[tuple[int, int]]]:
             continue  # such as a "Status" of "Active"
         if key(heading) == "identifiant" and all(map(str.isdigit, _sample(table, place))):
             meant = "student_id", 2  # in French, either a login or a number
+        if meant == ("name", 2) and _mostly(table, place, _NUMBER.fullmatch):
+            meant = "student_id", 2  # such as a "Student" of "0071"
         found[meant[0]].append((meant[1], place))
     return found
 

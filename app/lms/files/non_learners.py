@@ -16,8 +16,15 @@ _OTHER_LABELS = keys(
     "manual posting, total students, number of students, summe, gesamt, gesamtsumme, anzahl,"
     "durchschnitt, mittelwert, kursdurchschnitt, klassendurchschnitt, gesamtdurchschnitt, somme,"
     "moyenne, moyenne de la classe, moyenne générale, total général, effectif, promedio,"
-    "promedio de la clase, media de la clase, totale, totaal, gemiddelde, students, learners,"
-    "staff, teaching staff, instructors, teaching assistants, studierende, étudiants"
+    "promedio de la clase, media de la clase, totale, totaal, gemiddelde"
+)
+_STAFF_HEADINGS = keys(
+    "staff, teaching staff, course staff, instructors, teachers, teaching assistants, tutors,"
+    "lehrende, dozenten, enseignants"
+)
+_LEARNERS_FOLLOW = re.compile(
+    r"(students|learners|participants|studierende|teilnehmende|etudiants|section|group|gruppe"
+    r"|groupe)\b"
 )
 # These are also people's names, so they are labels only beside figures, and without an id.
 _ALSO_NAMES = keys("max, sum, due, mean, data, date")
@@ -40,8 +47,8 @@ _LEARNER = re.compile(
     r"|apprenant|alumn|aluno|deelnemer|cursist|leerling|elev|^s$"
 )
 _STARTS_A_NOTE = re.compile(
-    r"(end of|generated|printed|exported|downloaded|confidential|section|group|ende der|erstellt"
-    r"|gedruckt|exportiert|gruppe|fin de|imprime|exporte|groupe)\b"
+    r"(end of|generated|printed|exported|downloaded|confidential|ende der|erstellt"
+    r"|gedruckt|exportiert|fin de|imprime|exporte)\b"
 )
 
 
@@ -57,6 +64,16 @@ def label_reason(name_cells: list[str], other_cells: list[str], *, identified: b
     if label in POINTS_LABELS:
         return "the points possible"
     return "a heading or a total" if label in _OTHER_LABELS else None
+
+
+def staff_follow(row: list[str]) -> bool | None:
+    """For a heading between the rows, such as "Staff" or "Students". None for any other row."""
+    filled = [cell for cell in row if cell.strip()]
+    if len(filled) != 1:
+        return None
+    if key(filled[0]) in _STAFF_HEADINGS:
+        return True
+    return False if _LEARNERS_FOLLOW.match(words(filled[0])) else None
 
 
 def is_label(cell: str) -> bool:

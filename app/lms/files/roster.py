@@ -62,8 +62,14 @@ def read_roster(table: Table, chosen: Choices | None = None) -> Roster:
     if roster.doubts:
         return roster
     found: list[Listed] = []
+    among_staff = False
     for line, row in table.rows:
         try:
+            if (staff_follow := non_learners.staff_follow(row)) is not None:
+                among_staff = staff_follow
+                raise _LeftOut("a heading or a total")
+            if among_staff:
+                raise _LeftOut("listed under a heading for staff")
             found.append(Listed(_person(roster, line, row), (line,)))
         except _LeftOut as left_out:
             text = ", ".join(filter(None, map(cells.tidy, row[:20])))[:80]
