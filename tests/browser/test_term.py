@@ -117,7 +117,7 @@ def test_a_small_term(start_site, browser, page, tmp_path):
         click(page, "Reply")
 
         solution.write_text(right)
-        site.services.studio.live.refresh()
+        site.services.studio.live.source.catch_up()
         page.goto(assignment)
         expect(page.get_by_text("Changed since grading")).to_be_visible()
         click(page, "Regrade")
