@@ -16,7 +16,8 @@ from tests.operations.proxy import NAME, SERVERS, running_proxy
 def provider():
     with run_server_in_thread(require_nonce=True) as server:
         issuer = f"http://localhost:{server.server_port}"
-        yield {"issuer": issuer, "client_id": "forge", "client_secret": "sample"}
+        client = {"client_id": "forge", "client_secret": "sample"}
+        yield {"issuer": issuer, "email_domains": ["*"], **client}
 
 
 @pytest.fixture
