@@ -3,7 +3,6 @@
 import logging
 import os
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,6 +11,7 @@ from pathlib import Path
 from app.authoring import course_files
 from app.authoring.record import CourseRecord, make_live
 from app.authoring.refusal import DraftChanged, NotPossible
+from app.background import repeating
 from app.content.datasets import authored_files
 from app.content.loader import CourseLoader, Reading
 from app.content.memo import stamp_of
@@ -68,23 +68,13 @@ class FollowedFolder:
         """Raises CourseError if the folder is broken to begin with."""
         self._loader.read().whole()
         self.catch_up()
-        stop = threading.Event()
 
-        def follow() -> None:
-            while not stop.wait(_LOOK_EVERY_SECONDS):
-                try:
-                    if self._loader.read() is not self._taken:
-                        self.catch_up()
-                except Exception:
-                    log.exception("The course could not be reloaded.")
+        def look(_stop: object) -> None:
+            if self._loader.read() is not self._taken:
+                self.catch_up()
 
-        thread = threading.Thread(target=follow, name="course-edits", daemon=True)
-        thread.start()
-        try:
+        with repeating(look, _LOOK_EVERY_SECONDS, "The course could not be reloaded."):
             yield
-        finally:
-            stop.set()
-            thread.join()
 
     def _take_in(self) -> bool:
         """False if the files changed meanwhile, so that what was stored is not what was read."""

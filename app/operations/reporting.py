@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from app.background import repeating
 from app.db.database import Database
 from app.engine.endpoint import Endpoint
 from app.operations import totals
@@ -13,31 +14,22 @@ from app.operations.engines import Lookout
 _log = logging.getLogger(__name__)
 
 EVERY_SECONDS = 5.0
+_NOT_SAVED = "The metrics could not be saved."
 
 
 @contextmanager
 def reporting(database: Database, endpoint: Endpoint) -> Iterator[None]:
     lookout = Lookout(database, endpoint)
-    stop = threading.Event()
 
-    def report() -> None:
+    def report(stop: threading.Event) -> None:
+        totals.save(database)
+        lookout.look(stop)
+
+    try:
+        with repeating(report, EVERY_SECONDS, _NOT_SAVED, at_once=True):
+            yield
+    finally:
         try:
             totals.save(database)
-            if not stop.is_set():
-                lookout.look(stop)
-        except Exception as error:
-            _log.warning("The metrics could not be saved, and are kept for later: %s", error)
-
-    def repeat() -> None:
-        report()
-        while not stop.wait(EVERY_SECONDS):
-            report()
-        report()
-
-    thread = threading.Thread(target=repeat, name="reporting")
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
+        except Exception:
+            _log.exception(_NOT_SAVED)

@@ -1,9 +1,7 @@
 """Works off the queue of scores. Any number of processes may do so at once."""
 
-import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -11,6 +9,7 @@ from sqlalchemy import ColumnElement, Row, select, update
 from sqlalchemy.orm import Session
 
 from app.accounts.refusals import Refused
+from app.background import repeating
 from app.db.class_tables import Enrolment
 from app.db.database import Database, rows_changed
 from app.db.grade_tables import Score
@@ -26,8 +25,6 @@ _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 15, 3600
 _MOST_TRIES = 175  # about a week
 _BATCH = 100
 _APART = timedelta(seconds=1)  # Moodle refuses a second score within the same second
-
-_log = logging.getLogger(__name__)
 
 
 def deliver_due(database: Database, stopping: Callable[[], bool] = lambda: False) -> int:
@@ -50,25 +47,14 @@ def deliver_due(database: Database, stopping: Callable[[], bool] = lambda: False
     return tried
 
 
-@contextmanager
-def delivering(database: Database) -> Iterator[None]:
+def delivering(database: Database) -> AbstractContextManager[None]:
     """Calls `deliver_due` in the background while the block runs."""
-    stop = threading.Event()
-
-    def work() -> None:
-        while not stop.wait(POLL_SECONDS):
-            try:
-                deliver_due(database, stop.is_set)
-            except Exception:
-                _log.exception("Scores could not be delivered. They stay queued.")
-
-    thread = threading.Thread(target=work, name="score-delivery", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(POLL_SECONDS)  # a call that is cut off is made again once its claim ends
+    return repeating(
+        lambda stop: deliver_due(database, stop.is_set),
+        POLL_SECONDS,
+        "Scores could not be delivered. They stay queued.",
+        patience=POLL_SECONDS,  # a call that is cut off is made again once its claim ends
+    )
 
 
 def _is_due() -> ColumnElement[bool]:
