@@ -31,8 +31,9 @@ lint: $(TEST_TOOLS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Two at once, since many tests wait for a time limit or for another process.
 test: test-setup lint
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 test-long: test-setup
 	$(BIN)/pytest -m long

@@ -116,7 +116,7 @@ def _batches():
             yield pytest.param(lines[start : start + 5], id=f"{owner.__name__}-{start}")
 
 
-@pytest.mark.parametrize("lines", _batches())
+@pytest.mark.parametrize("lines", list(_batches()))
 def test_the_methods_work(run, lines):
     report = run(SETUP + "\n".join(f"use({line!r})" for line in lines))
     assert report.error is None

@@ -673,7 +673,7 @@ INSERT INTO "throttles" VALUES('Sample ''é''',1,'2027-01-04 14:10:59.985042');
 CREATE TABLE totals (
 	name VARCHAR NOT NULL,
 	label VARCHAR NOT NULL,
-	amount FLOAT NOT NULL,
+	amount DOUBLE NOT NULL,
 	CONSTRAINT pk_totals PRIMARY KEY (name, label)
 );
 INSERT INTO "totals" VALUES('Sample ''é''','Sample ''é''',0.25);

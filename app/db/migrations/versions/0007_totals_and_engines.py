@@ -12,7 +12,7 @@ def upgrade() -> None:
         "totals",
         sa.Column("name", sa.String, nullable=False),
         sa.Column("label", sa.String, nullable=False),
-        sa.Column("amount", sa.Float, nullable=False),
+        sa.Column("amount", sa.Double, nullable=False),
         sa.PrimaryKeyConstraint("name", "label", name="pk_totals"),
     )
     op.create_table(
