@@ -71,7 +71,8 @@ class StockServer:
 
 
 def _result(spark: SparkSession, program: Program, case: StockCase) -> Any:
-    source = program.source
+    # Cases share a session here, and every run shares the global views.
+    source = re.sub(r"\.create((?:Global)?TempView)", r".createOrReplace\1", program.source)
     for qualified, plain in case.plain_names.items():
         source = source.replace(qualified, plain)
     names: dict[str, Any] = {"spark": spark, "__name__": "__main__"}
