@@ -31,6 +31,9 @@ from app.engine.xray import XrayCalls
 from app.engine.xray_protocol import XrayRequest
 from app.limits import LimitExceeded, PlatformFault, Refused
 
+_USUAL_RELATIONS = 50
+_SECONDS_FOR_A_RELATION = 0.2
+
 
 class Lease:
     def __init__(self, workspace: Workspace) -> None:
@@ -44,6 +47,7 @@ class Lease:
         self._xray = XrayCalls(workspace)
         self._failure: Failure | None = None
         self._culprit: int | None = None
+        self._relations = 0  # in the latest plan
 
     def answer(self, request: Request) -> Reply:
         """Raises JvmLost."""
@@ -107,6 +111,7 @@ class Lease:
                 return evaluation.own_output(workspace, self._vetted(request.plan), request.rows)
             case Evaluate():
                 relation = self._vetted(request.plan)
+                self.deadline += self._time_to_plan_again()
                 evaluated = evaluation.evaluate(
                     workspace, relation, with_steps=request.classify, rows=request.rows
                 )
@@ -125,6 +130,11 @@ class Lease:
                 return Files(paths=tuple(workspace.files()))
         raise PlatformFault(f"The engine did not expect {request.type!r}.")
 
+    def _time_to_plan_again(self) -> float:
+        """That we plan a long pipeline for each case and each kind is not the learner's doing."""
+        steps = max(self._relations - _USUAL_RELATIONS, 0)
+        return min(steps * _SECONDS_FOR_A_RELATION, self.workspace.limits.wall_seconds)
+
     def _upload(self, upload: Upload) -> Reply:
         try:
             self.workspace.add_file(upload.path, upload.content)
@@ -137,5 +147,5 @@ class Lease:
     def _vetted(self, plan: bytes) -> proto.Relation:
         self._calls.latest = None
         relation: proto.Relation = proto.Relation.FromString(plan)
-        self._calls.vet(relation)
+        self._relations = self._calls.vet(relation).relations
         return relation

@@ -46,6 +46,7 @@ class Findings:
     command: Sql | None = None  # the statement that `spark.sql` was given
     names: set[Name] = field(default_factory=set)  # of the tables and views that it reads
     relation: proto.Relation | None = None  # the outermost one
+    relations: int = 0
     words: set[str] = field(default_factory=set)  # protobuf fields and SQL tokens
     functions: set[str] = field(default_factory=set)
 
@@ -54,7 +55,6 @@ class _Walk:
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
         self.findings = Findings()
-        self._relations = 0
         self._command_pending = False
 
     def visit(self, message: Any, depth: int) -> None:
@@ -85,10 +85,10 @@ class _Walk:
             raise
 
     def relation(self, relation: proto.Relation) -> None:
-        self._relations += 1
-        if self._relations == 1:
+        self.findings.relations += 1
+        if self.findings.relations == 1:
             self.findings.relation = relation
-        if self._relations > self.gate.limits.plan_nodes:
+        if self.findings.relations > self.gate.limits.plan_nodes:
             raise LimitExceeded.of(self.gate.limits, "plan_nodes")
         kind = relation.WhichOneof("rel_type")
         if kind in ("crosstab", "transpose", "parse") or (
