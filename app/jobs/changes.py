@@ -5,18 +5,21 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+_Waiters = dict[asyncio.Event, Callable[[], bool]]
+
 
 class Changes:
     def __init__(self) -> None:
-        self._waiters: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
+        self._waiters: dict[asyncio.AbstractEventLoop, _Waiters] = {}
         self._lock = threading.Lock()
         self.closed = False
 
     def announce(self) -> None:
-        """Make every waiter look again. Any thread may call this."""
+        """Wake the waiters whose condition now holds. Any thread may call this."""
         with self._lock:
-            for event, loop in self._waiters.items():
-                loop.call_soon_threadsafe(event.set)
+            # Once for each loop: to wake a whole class at every change would cost more than a job.
+            for loop, waiters in self._waiters.items():
+                loop.call_soon_threadsafe(self._wake, waiters)
 
     def close(self) -> None:
         """End every wait, so that no open request holds up a shutdown."""
@@ -25,15 +28,22 @@ class Changes:
 
     async def wait_until(self, condition: Callable[[], bool], seconds: float) -> None:
         """Return once the condition holds or the time is up."""
-        event = asyncio.Event()
+        event, loop = asyncio.Event(), asyncio.get_running_loop()
         with self._lock:
-            self._waiters[event] = asyncio.get_running_loop()
+            waiters = self._waiters.setdefault(loop, {})
+            waiters[event] = condition
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    while not (self.closed or condition()):
+            if not (self.closed or condition()):
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(seconds):
                         await event.wait()
-                        event.clear()
         finally:
             with self._lock:
-                del self._waiters[event]
+                del waiters[event]
+                if not waiters:
+                    del self._waiters[loop]
+
+    def _wake(self, waiters: _Waiters) -> None:
+        for event, condition in waiters.items():
+            if self.closed or condition():
+                event.set()
