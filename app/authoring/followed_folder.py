@@ -2,13 +2,13 @@
 
 import logging
 import os
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from app.authoring import course_files
+from app.authoring.folder_edit import FolderEdit
 from app.authoring.record import CourseRecord, make_live
 from app.authoring.refusal import DraftChanged, NotPossible
 from app.background import repeating
@@ -17,7 +17,6 @@ from app.content.loader import CourseLoader, Reading
 from app.content.memo import stamp_of
 from app.content.problems import CourseError, CourseProblem
 from app.courses import contents
-from app.courses.checkout import remove_file
 from app.courses.current import Courses
 from app.db.course_tables import Edits, Manifest, StoredCourse
 
@@ -33,6 +32,7 @@ class FollowedFolder:
     def __init__(self, root: Path, record: CourseRecord, courses: Courses) -> None:
         self._loader = CourseLoader(root)
         self._root = self._loader.root
+        self._edit = FolderEdit(self._root)
         self._record = record
         self._courses = courses
         self._lock = courses.live_lock
@@ -50,22 +50,23 @@ class FollowedFolder:
         raise NotPossible("Something keeps writing to the course folder. Try again.")
 
     def publish(self, checked: str | None) -> None:
-        with self._lock, tempfile.TemporaryDirectory(prefix=".", dir=self._root) as scratch:
+        with self._lock:
             self.catch_up()
             edits = _publishable(self._record.read(), checked)
-            self._stage(edits, Path(scratch))
-            with ExitStack() as undo:
-                with self._record.changing() as row:
-                    if _publishable(row, checked) != edits:
-                        raise DraftChanged
-                    self._swap_in(edits, Path(scratch), undo)
-                    make_live(row, row.draft)
-                undo.pop_all()
+            with self._edit.staged(edits, self._record.database), self._record.changing() as row:
+                if _publishable(row, checked) != edits:
+                    raise DraftChanged
+                # If we die after this, the next look at the folder makes the same version live.
+                self._edit.apply()
+                make_live(row, row.draft)
             self.catch_up()
 
     @contextmanager
     def following(self) -> Iterator[None]:
         """Raises CourseError if the folder is broken to begin with."""
+        with self._record.changing():
+            self._edit.undo()
+            self._edit.tidy()
         self._loader.read().whole()
         self.catch_up()
 
@@ -83,6 +84,7 @@ class FollowedFolder:
         if reading is self._taken and manifest == base:
             return True
         with self._record.changing() as row:
+            self._edit.undo()  # another process may have died while it published
             if not self._loader.still_holds(reading):
                 return False
             row.base = manifest
@@ -132,26 +134,6 @@ class FollowedFolder:
     def _holds(self, path: Path) -> bool:
         return os.access(path, os.R_OK) and path.resolve().is_relative_to(self._root)
 
-    def _stage(self, edits: Edits, scratch: Path) -> None:
-        for name, digest in edits.items():
-            if not (self._root / name).resolve().is_relative_to(self._root):
-                raise NotPossible(f"`{name}` is a link to a place outside the course folder.")
-            if digest:
-                (path := scratch / "new" / name).parent.mkdir(parents=True, exist_ok=True)
-                with path.open("wb") as file:
-                    file.writelines(contents.pieces_of(self._record.database, digest))
-
-    def _swap_in(self, edits: Edits, scratch: Path, undo: ExitStack) -> None:
-        for name in edits:
-            if (path := self._root / name).is_file():
-                _move(path, scratch / "old" / name)
-                undo.callback(_move, scratch / "old" / name, path)
-                if not edits[name]:
-                    remove_file(self._root, name)
-        for name in filter(edits.get, edits):
-            _move(scratch / "new" / name, self._root / name)
-            undo.callback(remove_file, self._root, name)
-
 
 def _publishable(row: StoredCourse, checked: str | None) -> Edits:
     if row.draft_version != checked:
@@ -163,8 +145,3 @@ def _publishable(row: StoredCourse, checked: str | None) -> Edits:
                 "Export the draft to keep your version, then discard it."
             )
     return row.edits
-
-
-def _move(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    source.replace(target)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from sqlalchemy import func, select, update
@@ -172,6 +173,48 @@ def test_a_publication_that_fails_part_way_changes_nothing(serve, worker, starte
     publish_unchecked(live)
     assert (worker.live().lessons, draft.changes()) == ((), [])
     assert not (started.root / "lessons").exists()
+
+
+def test_a_kill_at_any_step_of_a_publication_loses_nothing(
+    database, started, tmp_path, monkeypatch
+):
+    def serve():
+        settings = Settings(data_dir=tmp_path / "data", course_dir=started.root)
+        return open_live_course(settings, database)
+
+    def files():
+        return {x: x.read_bytes() for x in started.root.rglob("*") if x.is_file()}
+
+    def keep_what_a_kill_would_leave(source, target, replace=Path.replace):
+        replace(source, target)
+        remains.append(shutil.copytree(started.root, tmp_path / f"killed-{len(remains)}"))
+
+    def start_from(remain):
+        shutil.rmtree(started.root)
+        shutil.copytree(remain, started.root)
+
+    before, remains = files(), []
+    with serve() as live, monkeypatch.context() as patch:
+        draft = Draft(live)
+        rewrite(draft, TASK, "Fresh words.")
+        draft.remove("lessons")
+        draft.add({"files/new.txt": "1"})
+        changes = draft.changes()
+        patch.setattr(Path, "replace", keep_what_a_kill_would_leave)
+        # The database hears nothing of it, as after a kill.
+        patch.setattr("app.authoring.followed_folder.make_live", Mock(side_effect=InterruptedError))
+        with pytest.raises(InterruptedError):
+            publish_unchecked(live)
+    assert len(remains) == 5
+    for remain in remains:
+        start_from(remain)
+        with serve() as live:
+            assert (files(), Draft(live).changes()) == (before, changes)
+
+    start_from(remains[-1])
+    started.write(TASK, "Typed after the kill.")
+    with serve():
+        assert files() == before | {started.root / TASK: b"Typed after the kill."}
 
 
 @pytest.mark.usefixtures("small_built_in")
