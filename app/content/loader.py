@@ -1,6 +1,7 @@
 """Loads a course from its folder."""
 
 import threading
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -48,12 +49,13 @@ class CourseLoader:
             return self._files.memo.still_holds("course", reading)
 
 
-def load_course(folder: Path) -> Course:
-    """Raises CourseError with every problem that was found."""
-    return CourseLoader(folder).read().whole()
+def load_course(folder: Path, only: Collection[str] | None = None) -> Course:
+    """Raises CourseError. With `only`, it has those exercises and the tables, and no pages."""
+    files = CourseFolder(folder)
+    return files.memo.remember("course", partial(_read, files, only)).whole()
 
 
-def _read(files: CourseFolder) -> Reading:
+def _read(files: CourseFolder, only: Collection[str] | None = None) -> Reading:
     settings = files.read_toml(files.root / "course.toml", CourseSpec)
     playground_files = load_files(settings, ("files",), settings.spec.files) if settings else {}
     datasets = load_datasets(files, files.root / "datasets")
@@ -64,9 +66,9 @@ def _read(files: CourseFolder) -> Reading:
             (directory, shared), partial(load_exercise, files, directory, datasets)
         )
         for directory in sorted(files.root.glob("exercises/[!._]*"))
-        if directory.is_dir()
+        if directory.is_dir() and (only is None or directory.name in only)
     }
-    lessons = _load_lessons(files, frozenset(exercises))
+    lessons = _load_lessons(files, frozenset(exercises)) if only is None else ()
     loaded = [dataset for dataset in datasets.values() if dataset]
     rows = {dataset.table.name: dataset.rows for dataset in loaded}
     course = Course(
@@ -76,7 +78,7 @@ def _read(files: CourseFolder) -> Reading:
         exercises={name: exercise for name, exercise in exercises.items() if exercise},
         tables=tuple(dataset.table for dataset in loaded),
         playground=Case("playground", "The course's datasets", rows, playground_files),
-        reference=load_reference(files),
+        reference=load_reference(files) if only is None else {},
     )
     return Reading(course, tuple(sorted(set(files.problems))))
 

@@ -15,6 +15,18 @@ from app.resources import BUNDLE_ROOT
 EXERCISE = "exercises/count/exercise.toml"
 
 
+def test_one_exercise_is_loaded_without_the_rest(draft):
+    whole = draft.load()
+    draft.write("lessons/01-start.md", "No title.")
+    draft.write("exercises/other/task.md", "Not finished.")
+    course = load_course(draft.root, only=["count"])
+    assert {x.id: x.version for x in course.parts} == {"count": whole.exercises["count"].version}
+    assert course.tables == whole.tables
+    draft.write("exercises/count/solution.py", "result = (")
+    with pytest.raises(CourseError, match="not valid Python"):
+        load_course(draft.root, only=["count"])
+
+
 def test_a_case_takes_the_datasets_rows_unless_it_names_others(draft):
     draft.append(EXERCISE, 'rows.pets = "make.py"\nfiles = "files"\n')
     draft.append(EXERCISE, '[comparison]\norder_by = [{ column = "count", descending = true }]\n')
