@@ -123,6 +123,7 @@ def _report(found: "Roster") -> dict[str, Any]:
             {"name": x.label, "email": x.email, "student_id": x.student_id} for x in people
         ],
         "problems": found.warnings,
+        "notes": found.notes,
         "skipped": [asdict(skipped) for skipped in found.skipped],
         "columns": {field: found.table.title(place) for field, place in found.places.items()},
     }
@@ -133,7 +134,7 @@ def _as_text(report: dict[str, Any]) -> str:
     widths = {x: max(len(each[x] or "-") for each in learners) for x in learners[0]}
     lines = ["  ".join((each[x] or "-").ljust(widths[x]) for x in each) for each in learners]
     lines += (f"Skipped line {x['line']}, {x['reason']}: {x['text']}" for x in report["skipped"])
-    lines += report["problems"]
+    lines += report["problems"] + report["notes"]
     lines.append(f"Learners in the file: {len(learners)}.")
     if "applied" in report:
         lines += (f"{x['name']}: {', '.join(x['changes'])}" for x in report["changed"])

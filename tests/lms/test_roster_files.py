@@ -32,6 +32,14 @@ FILES = {
         f"Müller;Ana;9;0071;Ana@Example.edu;;A;9,50\nTestteilnehmer;;10;;{HEX};;A;\n",
         ANA,
     ),
+    "Canvas, a test student with an id and an address": (
+        'Student,ID,SIS User ID,SIS Login ID,Email\n"Müller, Ana",9,0071,amu,ana@example.edu\n"Student, Test",10,T1,ts,test@example.edu\n',
+        ANA,
+    ),
+    "Canvas, a test student known by its role": (
+        "Name,ID,Role\nAna Müller,0071,StudentEnrollment\nTestowy Uczen,9,StudentViewEnrollment\n",
+        ANA_WITHOUT_EMAIL,
+    ),
     "Canvas without SIS ids": (
         'Student,ID,SIS Login ID,Section\n    Points Possible,,,\n"Müller, Ana",9,ana@example.edu,A\n',
         ANA_WITHOUT_ID,
@@ -263,6 +271,19 @@ def test_a_name_in_another_code_page_is_not_misread_silently(name, encoding):
     except UnusableFile as error:
         said = [str(error)]
     assert "as CSV UTF-8" in " ".join(said)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Petr Němec", "cp1250"), ("Pia Köhler", "mac_roman"), ("Hélène Faure", "cp1252")],
+)
+def test_letters_that_depend_on_the_code_page_are_put_to_the_instructor(name, encoding):
+    text = f"Name,ID\n{name},1\nAl Roe,2\n"
+    roster = read(text.encode(encoding))
+    (note,) = roster.notes
+    assert f"“{roster.learners[0].person.name}”." in note
+    assert "CSV UTF-8" in note
+    assert read(text).notes == []
 
 
 def test_one_unknown_role_does_not_let_the_staff_in():

@@ -87,12 +87,14 @@ def is_note(name: str, *, others_have_ids: bool) -> bool:
     return bool(marked) or not any(map(str.isalpha, name))
 
 
-def is_test_account(name: str, username: str, *, has_id: bool) -> bool:
+def is_test_account(name: str, username: str, role: str, *, has_id: bool) -> bool:
+    if key(name) in _TEST_NAMES or key(role).removesuffix("enrollment") in _TEST_NAMES:
+        return True
     if username.endswith("_previewuser") or re.search(r"_previewuser|\bzzdemo", name.lower()):
         return True
     # Canvas translates its test student's name, and gives it a long hexadecimal login.
     made_up = re.fullmatch(r"[0-9a-f]{32,}", username) and re.search(r"test|pr[ou]", words(name))
-    return not has_id and (key(name) in _TEST_NAMES or bool(made_up))
+    return bool(made_up) and not has_id
 
 
 def is_staff(role: str) -> bool | None:

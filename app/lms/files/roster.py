@@ -8,6 +8,7 @@ from app.lms.files.mapping import NAME_FIELDS, Choices, map_columns
 from app.lms.files.table import Table
 
 IDENTIFIERS: tuple[Field, ...] = ("student_id", "email", "username")
+_NAMES_NOTED = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,19 @@ class Roster:
     learners: list[Listed] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # about single rows
+
+    @property
+    def notes(self) -> list[str]:
+        """What only the instructor can check. One byte is è, č or Ë, depending on the code page."""
+        names = [x.person.name for x in self.learners if not x.person.name.isascii()]
+        if not names or not (self.table.text and self.table.text.encoding == "cp1252"):
+            return []
+        more = f" and {len(names) - _NAMES_NOTED} more" * (len(names) > _NAMES_NOTED)
+        return [
+            "This file does not name its encoding, and was read as Windows-1252. Check the letters "
+            f"in {', '.join(f'“{name}”' for name in names[:_NAMES_NOTED])}{more}. If any is wrong, "
+            "it is in another, such as Mac Roman or Windows-1250: save it as CSV UTF-8."
+        ]
 
 
 class _LeftOut(Exception):
@@ -105,7 +119,8 @@ def _person(roster: Roster, line: int, row: list[str]) -> Person:
     name = _name(roster, text)
     if not (name or email or student_id or username):
         raise _LeftOut("no name, email or id", warn=bool(typed_email))
-    if non_learners.is_test_account(name, username.lower(), has_id=bool(student_id or own_email)):
+    has_id = bool(student_id or own_email)
+    if non_learners.is_test_account(name, username.lower(), text["role"], has_id=has_id):
         raise _LeftOut("the platform's test student")
     if staff := non_learners.is_staff(text["role"]):
         raise _LeftOut(f"staff ({text['role']})")

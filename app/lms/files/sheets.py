@@ -103,7 +103,11 @@ def _as_text(value: Any, number_format: str) -> str:
 
 def _delimited(data: bytes) -> Sheet:
     encoding = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
+        data,
+        max_bytes=len(data) + 1,
+        compat_names=False,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
     )["encoding"]
     if encoding is None:
         raise UnusableFile(
