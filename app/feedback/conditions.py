@@ -30,6 +30,9 @@ def missing_parentheses(script: Script, nodes: Iterable[ast.AST]) -> Problem | N
                 )
         if not any(map(_is_junction, sides)) or not any(map(script.is_column, sides)):
             continue
+        match node.comparators:
+            case [ast.BinOp(op=ast.BitOr(), left=ast.Constant(), right=ast.Constant()) as either]:
+                return one_of(node.left, [either.left, either.right], node.lineno)
         written = "(" + _regrouped(node.left)
         for operator, side in zip(node.ops, node.comparators, strict=True):
             written += f" {_SIGNS[type(operator)]} {_regrouped(side)}"
@@ -38,6 +41,32 @@ def missing_parentheses(script: Script, nodes: Iterable[ast.AST]) -> Problem | N
             message="Python applies `&` and `|` before a comparison, so this is grouped wrongly.",
             hint=f"Put each comparison in its own parentheses: `{written})`.",
         )
+    return None
+
+
+def one_of(column: ast.expr, values: Iterable[ast.expr], line: int) -> Problem:
+    return Problem(
+        line=line,
+        message="A comparison takes one value, so this does not test for each of them.",
+        hint=f"Write `{code(column)}.isin({', '.join(map(code, values))})`, "
+        "with `~` before it for none of them.",
+    )
+
+
+def bare_value(script: Script, nodes: Iterable[ast.AST]) -> Problem | None:
+    """Several values where a comparison takes one."""
+    for node in nodes:
+        match node:
+            case ast.BinOp(
+                left=ast.Compare(left=column, ops=[ast.Eq()], comparators=[first]),
+                op=ast.BitOr(),
+                right=ast.Constant(value=str() | int() as value) as second,
+            ) if script.is_column(column) and not isinstance(value, bool):
+                return one_of(column, [first, second], node.lineno)
+            case ast.Compare(left=column, ops=[ast.Eq() | ast.NotEq()], comparators=[values]):
+                listed = isinstance(script.value(values), ast.List | ast.Tuple | ast.Set)
+                if listed and script.is_column(column):
+                    return one_of(column, [values], node.lineno)
     return None
 
 
@@ -92,6 +121,14 @@ def _words(node: ast.AST, script: Script) -> tuple[str, str] | None:
                 else f"{code(left)}.isin({code(right)})"
             )
             return f"Python's `in` {_NEEDS_ONE}", f"Write `{sign}{test}`."
+        case ast.If(
+            test=ast.Compare(left=ast.Name(id=name), comparators=[ast.Constant(value=None)])
+        ):
+            return (
+                f"Python's `if` {_NEEDS_ONE}",
+                f"To ask whether the variable is set, write `{name} is None` or `is not None`. "
+                f"To test each row, use `{script.prefix}.when({name}.isNull(), ...)`.",
+            )
         case ast.Compare(left=low, ops=[one, other], comparators=[middle, high]):
             first, second = (
                 code(ast.Compare(*each))
@@ -117,6 +154,8 @@ def _enclosed(node: ast.expr) -> str:
 def plain_condition(incident: Incident) -> Problem | None:
     """A condition that Python had already reduced to True or False."""
     call, script = incident.node, incident.script
+    if isinstance(call, ast.Compare):
+        return bare_value(script, [call])
     if not isinstance(call, ast.Call):
         return None
     if called(call) in ("filter", "where") and call.keywords and incident.says("keyword argument"):

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from app.connect.messages import Failure
 from app.content.models import Language
-from app.feedback.incident import Incident
+from app.feedback.incident import Incident, SparkIncident
+from app.feedback.parsing import parse
 from app.feedback.problem import Problem
 from app.feedback.python_errors import explain_python
 from app.feedback.spark_errors import explain_spark
-from app.feedback.syntax import Script, TooInvolved, parse
+from app.feedback.syntax import Script, TooInvolved
 from app.feedback.unknown_names import not_a_frame
 from app.sandbox.protocol import LONGEST_TEXT, Finished
 
@@ -23,8 +24,16 @@ _SYNTAX_HINTS = {
     "instead of '='": "One `=` assigns. Compare with `==`.",
     "line continuation": "Nothing may follow a backslash, not even a space. Parentheses are safer.",
     "forgot a comma": "Put a comma between the arguments.",
-    "invalid syntax": "Join conditions with a single `&` or `|`, negate with `~`, name a column "
-    "with `alias`, and put a chain of several lines in parentheses.",
+    "invalid character": "This often comes from copying a slide or a PDF. Type the sign again: "
+    "quotes must be the straight ones.",
+    "non-printable character": "This often comes from copying a slide. Type the line again.",
+    "invalid syntax": "Join conditions with a single `&` or `|`, negate with `~`, and name a "
+    "column with `alias`.",
+}
+_HINTS_BY_FIRST_SIGN = {
+    ".": "To continue a chain on the next line, put it all in parentheses.",
+    "%": 'Notebook commands are not Python. For SQL, write `spark.sql("...")`.',
+    "!": "Shell commands are not Python, and nothing needs installing here. Leave this line out.",
 }
 
 
@@ -65,14 +74,17 @@ def _diagnose(
     raised = finished.raised
     if raised and raised.exception in ("SyntaxError", "IndentationError"):
         hints = (hint for phrase, hint in _SYNTAX_HINTS.items() if phrase in raised.message)
-        return plain.model_copy(update={"hint": next(hints, None)})
+        first_sign = "".join(source.split("\n")[(plain.line or 1) - 1 :][:1]).lstrip()[:1]
+        by_sign = "invalid syntax" in raised.message and _HINTS_BY_FIRST_SIGN.get(first_sign)
+        return plain.model_copy(update={"hint": by_sign or next(hints, None)})
     scene = raised and raised.scene
     tree = parse(source) if language == "python" else None
     script = Script(
         tree or ast.Module([], []), scene.spark_names if scene else finished.spark_names
     )
     if failure:
-        return explain_spark(script, failure, plain.line, columns, in_sql=language == "sql")
+        in_sql = language == "sql"
+        return explain_spark(SparkIncident(script, failure, plain.line, columns, source, in_sql))
     if raised:
         return (
             explain_python(Incident(script, raised, scene, columns))

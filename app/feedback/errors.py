@@ -36,6 +36,15 @@ _NEAREST = {
     "`spark.read.text` for `textFile`, and `F.broadcast` for `broadcast`. "
     "`setLogLevel` is not needed here.",
 }
+_NO_SPARK_INSIDE = (
+    "Inside a UDF the values are plain Python ones, and Spark's functions and DataFrames cannot be "
+    "used. Write plain Python there, or use Spark's function without a UDF."
+)
+_FUNCTION_HINTS = {
+    "NoneType": "A null arrives as None. Begin the function with `if value is None: return None`.",
+    "SESSION_OR_CONTEXT_NOT_EXISTS": _NO_SPARK_INSIDE,
+    "NO_ACTIVE": _NO_SPARK_INSIDE,
+}
 # All that a learner is told of an error on hidden rows.
 _SAFE_NAMES = frozenset(
     [
@@ -132,6 +141,7 @@ def from_spark(failure: Failure, line: int | None, language: Language) -> Proble
         return Problem(
             line=int(in_function[-1]) if in_function else line,
             message=f"Your Python function failed while Spark ran it. {last_words}",
+            hint=next((hint for sign, hint in _FUNCTION_HINTS.items() if sign in last_words), None),
             detail=detail,
         )
     if language == "sql":

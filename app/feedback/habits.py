@@ -91,6 +91,7 @@ FUNCTION_FOR = {
     "nunique": "count_distinct",
     "distinct": "count_distinct",
 }
+ON_WINDOWS = {"sort": "orderBy", "groupBy": "partitionBy", "groupby": "partitionBy"}
 # Python's own functions, and what does their work on a Column.
 BUILT_INS = {
     "sum": "{F}.sum({x})",

@@ -1,12 +1,16 @@
-"""An error in Python, together with the place in the syntax tree where it happened."""
+"""An error of Python's or of Spark's, together with the script in which it happened."""
 
 import ast
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from app.feedback.syntax import Script, arguments
+from app.connect.messages import Failure
+from app.feedback.syntax import Script, arguments, line_of
 from app.sandbox.protocol import Raised, Scene
+
+_QUOTED = re.compile(r"`((?:[^`]|``)*)`(?![.`])")
 
 
 @dataclass(frozen=True)
@@ -52,3 +56,22 @@ class Incident:
 
     def offered(self, owner: str) -> Sequence[str]:
         return self.scene.offered.get(owner, ())
+
+
+@dataclass(frozen=True, slots=True)
+class SparkIncident:
+    script: Script  # empty for SQL
+    failure: Failure
+    line: int | None
+    columns: Sequence[str]  # of the input tables
+    source: str
+    in_sql: bool
+
+    def names(self, *keys: str) -> list[str]:
+        """The names in a parameter, without their tables."""
+        text = next(filter(None, map(self.failure.parameters.get, keys)), "")[:2_000]
+        return _QUOTED.findall(text) or [text.strip('"')][: bool(text)]
+
+    def line_with(self, test: Callable[[ast.AST], object]) -> int | None:
+        node = self.script.find(self.line, test)
+        return line_of(node) if node else self.line

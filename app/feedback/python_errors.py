@@ -3,25 +3,25 @@
 import ast
 
 from app.feedback import habits
-from app.feedback.conditions import column_as_bool, name_as_column, plain_condition
+from app.feedback.conditions import column_as_bool, plain_condition
 from app.feedback.incident import Incident
 from app.feedback.problem import Problem
-from app.feedback.syntax import Script, arguments, called, code, line_of
+from app.feedback.syntax import Script, code, line_of, nearest
 from app.feedback.unknown_names import (
-    not_a_frame,
     pandas_attribute,
+    replaced_import,
     undefined_name,
     unknown_method,
     wrong_owner,
 )
-
-_WANTS_COLUMN = ("should be Column", "should be a Column", "NOT_COLUMN", "should be str or Column")
+from app.feedback.wrong_arguments import plain_value, wrong_call, wrong_operator
 
 
 def explain_python(incident: Incident) -> Problem | None:
     """The most specific explanations come first."""
     rules = (
         undefined_name,
+        replaced_import,
         pandas_attribute,
         _built_in,
         column_as_bool,
@@ -30,8 +30,10 @@ def explain_python(incident: Incident) -> Problem | None:
         _method_as_value,
         wrong_owner,
         plain_condition,
-        _plain_value,
+        plain_value,
         _frame_as_list,
+        wrong_call,
+        wrong_operator,
     )
     return next(filter(None, (rule(incident) for rule in rules)), None)
 
@@ -105,11 +107,16 @@ def _method_as_value(incident: Incident) -> Problem | None:
     script, node = incident.script, incident.node
     match node:
         case ast.Call(func=ast.Attribute(value=owner, attr=name) as callee):
-            if incident.says("object is not callable") and script.is_frame(owner):
+            if incident.says("object is not callable") and (
+                name == "read" or script.is_frame(owner)
+            ):
                 return Problem(
                     line=line_of(node),
                     message=f"`{name}` is a property, not a method.",
-                    hint=f"Leave out the parentheses: `{code(callee)}`.",
+                    hint=f"Leave out the parentheses: `{code(callee)}"
+                    + (
+                        ".parquet(path)`, or another format." if name in ("read", "write") else "`."
+                    ),
                 )
     if not incident.says("'method'", "'function'", "got method", "got function", "bool"):
         return None
@@ -136,47 +143,6 @@ def _method_as_value(incident: Incident) -> Problem | None:
     return None
 
 
-def _plain_value(incident: Incident) -> Problem | None:
-    script, call = incident.script, incident.node
-    if isinstance(call, ast.Compare | ast.BinOp) and incident.says("'str'", "str ("):
-        named = script.text(call.left) in incident.columns
-        return name_as_column(script, [call]) if named else None
-    if not isinstance(call, ast.Call):
-        return None
-    given = arguments(call)
-    if incident.says("should be DataFrame", "'_plan'", "'_session'", "SESSION_NOT_SAME"):
-        return next(filter(None, (not_a_frame(script, each) for each in given)), None)
-    bare_assert = called(call) == "withColumns" and incident.raised.exception == "AssertionError"
-    if not (bare_assert or incident.says(*_WANTS_COLUMN)):
-        return None
-    F, name = script.prefix, called(call)
-    if name == "withColumn":
-        given = given[1:]
-    elif name == "withColumns" and given:
-        given = getattr(script.value(given[0]), "values", given)
-    elif name == "when":
-        given = given[:1]
-    # Most functions take a column's name as text, but these do not.
-    text_is_wrong = name in ("withColumn", "withColumns", "when", "agg")
-    for each in given:
-        text = script.text(each)
-        if script.is_column(each) or (text is not None and not text_is_wrong):
-            continue
-        if script.is_frame(each):
-            hint = "To bring in another table's column, `join` the two tables."
-        elif problem := name_as_column(script, [script.value(each)]):
-            return problem
-        elif text in incident.columns:
-            hint = f"Write `{F}.col({code(each)})` for the column, or `{F}.lit(...)` for the text."
-        elif text is not None and (name in ("when", "agg") or set(text) & set("(*=<>")):
-            hint = f"Write `{F}.expr({code(each)})` for SQL, or `{F}.lit(...)` for the text."
-        else:
-            hint = f"Wrap a constant in `lit`: `{F}.lit({code(each)})`."
-        message = f"`{name}` needs a Column, and `{code(each)}` is not one."
-        return Problem(line=each.lineno, message=message, hint=hint)
-    return None
-
-
 def _frame_as_list(incident: Incident) -> Problem | None:
     if incident.says("'DataFrame' has no len()"):
         message = "`len` does not work on a DataFrame, whose rows are in Spark."
@@ -188,6 +154,23 @@ def _frame_as_list(incident: Incident) -> Problem | None:
     elif incident.says("got slice"):
         message = "A DataFrame cannot be sliced as in pandas: its rows have no positions."
         hint = "Take the first few with `orderBy(...).limit(n)`."
+    elif incident.says("'DataFrame' object is not callable"):
+        message = "A DataFrame cannot be called like a function."
+        hint = 'Take a column with square brackets, as in `df["name"]`, or use `select`.'
+    elif isinstance(node := incident.node, ast.Subscript) and incident.script.text(node.slice):
+        return _row_by_name(incident, node)
     else:
         return None
     return Problem(line=incident.raised.line, message=message, hint=hint)
+
+
+def _row_by_name(incident: Incident, node: ast.Subscript) -> Problem | None:
+    name = incident.script.text(node.slice) or ""
+    if incident.raised.exception != "PySparkValueError" or incident.raised.message != name:
+        return None
+    meant = nearest(name, incident.columns)
+    return Problem(
+        line=node.lineno,
+        message=f"This row has no field `{name}`.",
+        hint=f"Did you mean `{meant}`?" if meant else "`print(row)` shows the names that it has.",
+    )

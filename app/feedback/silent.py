@@ -7,11 +7,12 @@ from contextlib import suppress
 from itertools import islice
 
 from app.content.models import Language
+from app.feedback.conditions import one_of
+from app.feedback.lost_work import lost_work, statements
+from app.feedback.parsing import parse
 from app.feedback.problem import Problem
-from app.feedback.silent_text import date_pattern, sql_warnings, unescaped
+from app.feedback.silent_text import date_pattern, sql_warnings, star_in_like, unescaped
 from app.feedback.syntax import (
-    GROUPINGS,
-    TRANSFORMATIONS,
     Script,
     TooInvolved,
     arguments,
@@ -19,14 +20,15 @@ from app.feedback.syntax import (
     code,
     line_of,
     owner_of,
-    parse,
     words,
 )
-from app.feedback.unknown_names import pandas_habit
 from app.sandbox.protocol import Finished
 
 # Without one of these, no expression needs a look.
-_SUSPECT = re.compile(r"None|(?i:null\b(?!\()|split|regexp_replace)|mm|:MM|DD|\.shape")
+_SUSPECT = re.compile(
+    r"None|(?i:null\b(?!\()|split|regexp_replace)|mm|:MM|DD|like\(|(desc|descending|reverse) ?="
+    r"""|\bf["']|\bstr\(|["'\d]\s+(and|or)\s+["'\d]"""
+)
 _MOST_FOUND = 20
 _TAKES_SQL = words("filter where expr selectExpr sql")
 _TAKES_DATE_PATTERN = words(
@@ -49,67 +51,20 @@ def silent_mistakes(
     shown = tree.body[-1] if notebook and tree.body else None
 
     def problems() -> Iterator[Problem]:
-        for statement in _statements(tree.body):
+        for statement in statements(tree.body):
             if statement is not shown:
-                yield from _lost_work(statement, script, steps)
+                yield from lost_work(statement, script, steps)
         for node in script.nodes if _SUSPECT.search(source) else ():
             if isinstance(node, ast.Compare):
                 yield from _compared_with_none(node, script)
+            elif isinstance(node, ast.BoolOp):
+                yield from _one_value_kept(node, script)
             elif isinstance(node, ast.Call):
                 yield from _bad_argument(node, script)
 
     with suppress(RecursionError, TooInvolved):
         return sorted(islice(problems(), _MOST_FOUND), key=lambda problem: problem.line or 0)
     return []
-
-
-def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Leaves out a `try` and a `with raises`, where a bare call is made to see whether it fails."""
-    pending = list(body)
-    for statement in pending:
-        yield statement
-        if isinstance(statement, ast.With):
-            if not any("aises" in called(item.context_expr) for item in statement.items):
-                pending += statement.body
-        elif isinstance(statement, ast.If | ast.For | ast.While | ast.FunctionDef | ast.ClassDef):
-            pending += [*statement.body, *getattr(statement, "orelse", ())]
-
-
-def _lost_work(
-    statement: ast.stmt, script: Script, steps: set[tuple[str, int | None]]
-) -> Iterator[Problem]:
-    match statement:
-        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name, value=start)) as call):
-            last: ast.AST = call
-            if called(start) in GROUPINGS:
-                last, name = start, called(start)
-            # A list has a `sort` too, so the call must be known to be Spark's.
-            in_spark = (name, line_of(last)) in steps or script.is_frame(last)
-            if name not in TRANSFORMATIONS or not in_spark:
-                return
-            while isinstance(start, ast.Call | ast.Attribute):
-                start = start.func if isinstance(start, ast.Call) else start.value
-            frame = start.id if isinstance(start, ast.Name) and start.id != "spark" else "df"
-            yield Problem(
-                line=statement.lineno,
-                message=f"The result of `{name}` is thrown away, so this changes nothing.",
-                hint=f"A DataFrame never changes: `{name}` returns a new DataFrame. "
-                f"Assign it, as in `{frame} = {frame}.{name}(...)`.",
-            )
-        case ast.Expr(value=ast.Attribute(value=owner, attr="show" | "printSchema" as name)):
-            if script.is_frame(owner):
-                yield Problem(
-                    line=line_of(statement.value),
-                    message=f"`{name}` is named here but never called, so nothing is printed.",
-                    hint=f"Add parentheses: `{name}()`.",
-                )
-        case ast.Assign(targets=[ast.Attribute(value=ast.Name(id=frame) as owner, attr=name)]):
-            if script.is_frame(owner) and script.is_column(statement.value):
-                yield Problem(
-                    line=statement.lineno,
-                    message=f"Assigning to `{frame}.{name}` does not add or change a column.",
-                    hint=f'Write `{frame} = {frame}.withColumn("{name}", ...)`.',
-                )
 
 
 def _is_none(node: ast.AST, script: Script) -> bool:
@@ -144,6 +99,41 @@ def _compared_with_none(node: ast.Compare, script: Script) -> Iterator[Problem]:
         yield Problem(line=node.lineno, message=message, hint=hint)
 
 
+def _one_value_kept(node: ast.BoolOp, script: Script) -> Iterator[Problem]:
+    """Between two constants, `and` and `or` give just one of them."""
+    if not all(isinstance(each, ast.Constant) for each in node.values):
+        return
+    match script.parents[node]:
+        case ast.Compare(left=column) if script.is_column(column):
+            yield one_of(column, node.values, node.lineno)
+        case ast.Call(func=ast.Attribute(attr="filter" | "where")) as call if script.is_frame(call):
+            word = type(node.op).__name__.lower()
+            yield Problem(
+                line=node.lineno,
+                message=f"Python's `{word}` keeps one of these texts, so Spark sees only that one.",
+                hint=f'Write the whole condition as one text: `"... {word.upper()} ..."`.',
+            )
+
+
+def _column_as_text(node: ast.expr, script: Script) -> Iterator[Problem]:
+    match node:
+        case ast.JoinedStr(values=parts):
+            spelt = [part.value for part in parts if isinstance(part, ast.FormattedValue)]
+        case ast.Call(func=ast.Name(id="str"), args=spelt):
+            pass
+        case _:
+            return
+    # A name that was never assigned is a parameter or a loop's, and most likely holds text.
+    assigned = (each for each in spelt if not isinstance(script.value(each), ast.Name))
+    if column := next(filter(script.is_column, assigned), None):
+        yield Problem(
+            line=node.lineno,
+            message=f"As text, `{code(column)}` is only `Column<...>`, and not each row's value.",
+            hint=f"Build text for each row with `{script.prefix}.concat(...)` or "
+            f'`{script.prefix}.format_string(...)`, and convert with `.cast("string")`.',
+        )
+
+
 def _bad_argument(call: ast.Call, script: Script) -> Iterator[Problem]:
     function, given = script.function(call), arguments(call)
     pattern = script.text(given[1]) if len(given) > 1 else None
@@ -162,17 +152,17 @@ def _bad_argument(call: ast.Call, script: Script) -> Iterator[Problem]:
                 for problem in sql_warnings(argument.value, argument.lineno):
                     line = min(problem.line or 1, argument.end_lineno or 1)
                     yield problem.model_copy(update={"line": line})
-    if called(call) == "print":
-        # Spark takes it for a column, and prints `Column<'shape'>`.
-        for each in ast.walk(call):
-            if (
-                isinstance(each, ast.Attribute)
-                and each.attr == "shape"
-                and script.is_frame(each.value)
-            ):
-                parent = script.parents[each]
-                if parent is call or isinstance(parent, ast.Subscript | ast.FormattedValue):
-                    yield pandas_habit(script, each)
+    for keyword in call.keywords if called(call) in ("orderBy", "sort") else ():
+        if keyword.arg in ("descending", "desc", "reverse") and script.is_frame(call):
+            yield Problem(
+                line=keyword.lineno,
+                message=f"Spark ignores `{keyword.arg}=`, and sorts in ascending order.",
+                hint=f'Write `ascending=False`, or sort by `{script.prefix}.desc("name")`.',
+            )
+    if called(call) in ("like", "ilike") and given and script.is_column(call):
+        yield from star_in_like(script.text(given[-1]) or "", line_of(call))
+    for each in given if function in ("lit", "concat") or called(call) in _TAKES_SQL else ():
+        yield from _column_as_text(each, script)
     if called(call) == "isin" and _negated(call, script):
         values = (
             script.value(each.value if isinstance(each, ast.Starred) else each) for each in given

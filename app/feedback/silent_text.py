@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from app.feedback.parsing import MOST_CHARACTERS
 from app.feedback.problem import Problem
 
-_MOST_CHARACTERS = 20_000
 _MOST_OF_A_KIND = 5
 _ONLY_SPECIAL = re.compile(r" ?(\.{1,3}|\|{1,3}|\^|\$) ?")
 _MEANINGS = {".": "any character", "|": '"or"', "^": "the start", "$": "the end"}
@@ -37,6 +37,15 @@ def unescaped(function: str, pattern: str, line: int) -> Iterator[Problem]:
         )
 
 
+def star_in_like(pattern: str, line: int) -> Iterator[Problem]:
+    if re.fullmatch(r"\*?[^*%_]{1,60}\*?", pattern) and "*" in pattern:
+        yield Problem(
+            line=line,
+            message=f"To `like`, `*` is only a star, so this matches just the text `{pattern}`.",
+            hint=f'The sign for any characters is `%`: `"{pattern.replace("*", "%")}"`.',
+        )
+
+
 def date_pattern(pattern: str, line: int) -> Iterator[Problem]:
     letters = re.sub(r"'[^']*'", "", pattern[:100])
     if re.search(r"[yd][-/. ]?mm|mm[-/. ]?[yd]", letters) and "M" not in letters:
@@ -56,10 +65,15 @@ def date_pattern(pattern: str, line: int) -> Iterator[Problem]:
     )
 
 
+def sql_outline(sql: str) -> str:
+    """Of the same length, with comments blanked, and underscores for all that is quoted."""
+    return _SQL_COMMENT_OR_TEXT.sub(lambda x: (" " if x[0][0] in "-/" else "_") * len(x[0]), sql)
+
+
 def sql_warnings(sql: str, first_line: int) -> Iterator[Problem]:
-    if len(sql) > _MOST_CHARACTERS:
+    if len(sql) > MOST_CHARACTERS:
         return
-    bare = _SQL_COMMENT_OR_TEXT.sub(lambda found: "_" * len(found[0]), sql)
+    bare = sql_outline(sql)
 
     def each(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], int]]:
         for found in islice(pattern.finditer(text), _MOST_OF_A_KIND):
@@ -81,7 +95,7 @@ def sql_warnings(sql: str, first_line: int) -> Iterator[Problem]:
             hint="Take NULL out of the list, and test for it with `IS NULL`.",
         )
     for found, line in each(_SQL_PATTERN, sql):
-        if bare[found.start()] == "_":
+        if bare[found.start()] in "_ ":
             continue
         splits = found[1].lower() == "split"
         yield from unescaped("split", found[3], line) if splits else date_pattern(found[3], line)

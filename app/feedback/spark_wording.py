@@ -29,6 +29,7 @@ _NOT_AGGREGATED = Wording(
 )
 _COMPUTE_FIRST = "Make it a column first, with `{method}` and a name, and then filter on that name."
 
+# A parameter that is a path names the folder on the server, so none is quoted.
 WORDING = {
     "CAST_INVALID_INPUT": Wording(
         "The value {expression} cannot be cast to {targetType}.",
@@ -146,6 +147,22 @@ WORDING = {
         "Spark has no function `{routineName}`.",
         "Check its spelling. A Python function must first be named with `spark.udf.register`.",
     ),
+    "COLUMN_ALREADY_EXISTS": Wording(
+        "Two columns are called `{columnName}`, and here each needs a name of its own.",
+        "Drop one, or rename it with `alias`. A join on a key's name keeps that key only once.",
+    ),
+    "PATH_NOT_FOUND": Wording(
+        "There is no file or folder at this path.",
+        "Use the tables and files that the task names, or write the file first. The files on your "
+        "own computer are not here.",
+    ),
+    "PATH_ALREADY_EXISTS": Wording(
+        "Something has been written to this path already.",
+        'Put `.mode("overwrite")` or `.mode("append")` after `write`, or choose another path.',
+    ),
+    "TRAILING_COMMA_IN_SELECT": Wording(
+        "A comma stands after the last column of the `SELECT`.", "Remove the comma before `FROM`."
+    ),
     "PARSE_SYNTAX_ERROR": Wording(
         "Syntax error in the SQL, at or just before {error}.",
         "Look for a missing comma, quote or bracket. In SQL, conditions are joined by `AND` and "
@@ -160,4 +177,32 @@ SQL_HINTS = {
     "MISSING_AGGREGATION": "Add that column to `GROUP BY`, or aggregate it too.",
     "MISSING_GROUP_BY": "Add a `GROUP BY` with the columns that are not aggregated.",
     "INVALID_WHERE_CONDITION": "Filter groups with `HAVING`, after `GROUP BY`.",
+    "WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE": "Name it in a subquery, and filter the outer query.",
+    "NESTED_AGGREGATE_FUNCTION": "Work out the inner one in a subquery.",
+    "TABLE_OR_VIEW_NOT_FOUND": "Check its spelling. `SHOW TABLES` lists the names.",
+    "UNRESOLVED_ROUTINE": "Check its spelling. Spark's name may differ from another database's.",
+    "DATATYPE_MISMATCH": "Convert the value with `CAST(... AS ...)`.",
 }
+_OF_TYPES = ("CAST_INVALID_INPUT", "DATATYPE_MISMATCH")
+_OF_SYNTAX = ("PARSE_SYNTAX_ERROR",)
+# Classes of error, a pattern in `sql_outline`, and a better hint. A group marks the mistake's line.
+SQL_HABITS = (
+    (_OF_SYNTAX, r"\bselect\s+(top)\s+\d", "Spark has no `TOP`. End the query with `LIMIT`."),
+    (
+        _OF_SYNTAX,
+        r"\b(?:group|order)\s+by\b(?:(?!\bselect\b)[^();]){1,200}\b(where)\b",
+        "`WHERE` comes before `GROUP BY` and `ORDER BY`. To filter groups, use `HAVING`.",
+    ),
+    (
+        (*_OF_TYPES, *_OF_SYNTAX),
+        r"[<>=][^&|,()]{1,60}(&|(?<!\|)\|(?!\|))[^&|,()]{1,60}[<>=]",
+        "In SQL, `&` and `|` work on bits. Join conditions with `AND` and `OR`.",
+    ),
+    (
+        _OF_TYPES,
+        r"\b__+\s{0,9}\+(?!\s{0,9}interval)|\+\s{0,9}__+\b",
+        "`+` adds numbers. Join text with `concat(...)` or `||`.",
+    ),
+    (("TRAILING_COMMA_IN_SELECT",), r",\s{1,200}from\b", ""),
+    (("WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE",), r"\b(?:where|having)\b.{1,200}?\b(over)\b", ""),
+)

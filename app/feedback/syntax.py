@@ -2,26 +2,16 @@
 
 import ast
 import builtins
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import accumulate
 
-# Source is hostile here. Beyond these sizes the learner gets the plain error and no advice.
-_MOST_CHARACTERS = 20_000
-_DEEPEST_BRACKETS = 20
 _LONGEST_CODE = 90
 _MOST_HOPS = 8
 _MOST_EFFORT = 100_000
-_BRACKET = re.compile(r"[][(){}]")
-_NOT_CODE = re.compile(
-    r'''#[^\n]*|"""(?:[^\\]|\\.)*?(?:"""|\Z)|\'\'\'(?:[^\\]|\\.)*?(?:\'\'\'|\Z)'''
-    r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""",
-    re.DOTALL,
-)
 _BUILT_IN = frozenset(dir(builtins))
+_LITERALS = (ast.Constant, ast.JoinedStr, ast.List, ast.ListComp, ast.Dict, ast.Set)
 
 
 def words(text: str) -> frozenset[str]:
@@ -41,20 +31,6 @@ _LEAVES_SPARK = words("toPandas toArrow collect first head take tail pandas_api"
 _FRAME_PROPERTIES = words("columns dtypes schema na stat write storageLevel isStreaming")
 # Python's own functions that `from pyspark.sql.functions import *` replaces.
 _SHADOWED = words("abs filter max min pow round sum")
-
-
-def parse(source: str) -> ast.Module | None:
-    if len(source) > _MOST_CHARACTERS:
-        return None
-    if sum(map(source.count, "([{")) > _DEEPEST_BRACKETS:
-        brackets = _BRACKET.findall(_NOT_CODE.sub("", source))
-        depths = accumulate((1 if each in "([{" else -1 for each in brackets), initial=0)
-        if max(depths) > _DEEPEST_BRACKETS:
-            return None
-    try:
-        return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
 
 
 def line_of(node: ast.AST) -> int:
@@ -193,9 +169,22 @@ class Script:
                 return name if everything and (name not in _BUILT_IN or name in _SHADOWED) else ""
         return ""
 
+    def _holds(self, name: ast.Name) -> str | None:
+        """The sandbox tells what a variable held last. Above, it may have held something else."""
+        kind, values = self._spark_names.get(name.id), self._assignments.get(name.id, ())
+        if kind is None or all(each.lineno < name.lineno for each in values):
+            return kind
+        value = self.value(name)
+        while isinstance(value, ast.Call | ast.Attribute):
+            if called(value) in _LEAVES_SPARK and not self.function(value):
+                return None
+            value = value.func if isinstance(value, ast.Call) else value.value
+        from_pandas = self._imports.get(getattr(value, "id", "")) == "pandas"
+        return None if from_pandas or isinstance(value, _LITERALS) else kind
+
     def is_frame(self, node: ast.AST) -> bool:
         if isinstance(node, ast.Name):
-            return self._spark_names.get(node.id) == "DataFrame"
+            return self._holds(node) == "DataFrame"
         counts_groups = called(node) == "count" and called(owner_of(node)) in GROUPINGS
         if called(node) not in _MAKES_FRAME and not counts_groups:
             return False
@@ -211,7 +200,7 @@ class Script:
         while pending:
             self.spend()
             match node := pending.pop():
-                case ast.Name(id=name) if self._spark_names.get(name) == "Column":
+                case ast.Name() if self._holds(node) == "Column":
                     return True
                 case ast.Call() if self.function(node):
                     return True

@@ -9,6 +9,7 @@ from app.feedback.problem import Problem
 from app.feedback.syntax import GROUPINGS, Script, arguments, called, code, line_of, nearest
 
 _QUOTED_NAME = re.compile(r"name '(\w+)'")
+_GIVES_ROWS = ("collect", "take", "head", "tail")
 _AGGREGATES = ("sum", "mean", "avg", "max", "min", "median", "std", "count")
 
 
@@ -66,6 +67,8 @@ def unknown_method(incident: Incident) -> Problem | None:
     given = ", ".join(map(code, arguments(node))) or "..."
     if name in _AGGREGATES:
         hint = f"Write `{frame}.agg({F}.{name}({given}))`, after a `groupBy` if you need groups."
+    elif name in incident.offered("Column") and name not in incident.offered("DataFrame"):
+        hint = f"It belongs to a Column. Move `.{name}(...)` inside the parentheses, onto one."
     elif meant:
         hint = _did_you_mean(name, meant)
     elif name in incident.offered("functions"):
@@ -89,7 +92,7 @@ def _unknown_on_column(incident: Incident, call: ast.Call, callee: ast.Attribute
     same_word = meant and meant.lower() == name.replace("_", "").lower()
     if name in habits.PANDAS_COLUMN:
         hint = f"That is pandas. {habits.PANDAS_COLUMN[name].format(x=code(owner), F=F)}"
-    elif function in incident.offered("functions") and not same_word:
+    elif function in incident.offered("functions") and name != "distinct" and not same_word:
         given = ", ".join(map(code, [owner, *call.args]))
         hint = f"In Spark it is a function: `{F}.{function}({given})`."
     elif name in incident.offered("DataFrame") and not same_word:
@@ -105,6 +108,12 @@ def not_a_frame(script: Script, node: ast.AST) -> Problem | None:
     """For a value that was used as a DataFrame. The mistake is where the value was made."""
     value = script.value(node)
     holder = f"`{node.id}` is" if isinstance(node, ast.Name) else "this is"
+    if isinstance(value, ast.Tuple) and len(value.elts) == 1 and script.is_frame(value.elts[0]):
+        return Problem(
+            line=value.end_lineno,
+            message=f"The comma at the end makes a tuple, so {holder} not a DataFrame.",
+            hint="Remove that comma.",
+        )
     if (call := called(value)) in GROUPINGS:
         return Problem(
             line=line_of(value),
@@ -133,6 +142,13 @@ def not_a_frame(script: Script, node: ast.AST) -> Problem | None:
 
 def wrong_owner(incident: Incident) -> Problem | None:
     script, node = incident.script, incident.node
+    by_name = isinstance(node, ast.Subscript) and incident.says("list indices must be integers")
+    if by_name and called(rows := script.value(getattr(node, "value", node))) in _GIVES_ROWS:
+        return Problem(
+            line=incident.raised.line,
+            message=f"`{called(rows)}()` returns a list of rows, and only a row has names.",
+            hint='Pick a row first, as in `rows[0]["name"]`, or loop over the rows.',
+        )
     if "AttributeError" not in incident.raised.exception and not incident.says("subscriptable"):
         return None
     node = node.func if isinstance(node, ast.Call) else node
@@ -159,12 +175,37 @@ def wrong_owner(incident: Incident) -> Problem | None:
             message=f"`{code(node.value)}` is a piece of text, and only a Column has `{name}`.",
             hint=f"Write `{script.prefix}.col({code(node.value)}).{name}(...)`.",
         )
+    if (
+        habits.ON_WINDOWS.get(name) in incident.offered("owner")
+        and "Window" in incident.raised.message
+    ):
+        meant = habits.ON_WINDOWS[name]
     if owner.endswith("functions"):
         meant = habits.FUNCTION_FOR.get(name, meant)
     if meant is None or owner == "NoneType":
         return None
     message = f"`{code(node.value)}` has no `{name}`."
     return Problem(line=line_of(node), message=message, hint=_did_you_mean(name, meant))
+
+
+def replaced_import(incident: Incident) -> Problem | None:
+    """Such as `for col in df.columns`, after `col` was imported."""
+    script, node = incident.script, incident.node
+    callee = node.func if isinstance(node, ast.Call) else node
+    name = callee.value if isinstance(callee, ast.Attribute) else callee
+    if not isinstance(name, ast.Name) or not incident.says("is not callable", "has no attribute"):
+        return None
+    call = node if isinstance(node, ast.Call) else script.parents[node or name]
+    if not script.function(call):
+        return None
+    for each in script.nodes:
+        if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store) and each.id == name.id:
+            return Problem(
+                line=each.lineno,
+                message=f"This variable takes the place of the `{name.id}` that you imported.",
+                hint=f"Give the variable another name, so that `{name.id}` stays Spark's.",
+            )
+    return None
 
 
 def undefined_name(incident: Incident) -> Problem | None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.feedback.syntax import parse
+from app.feedback.parsing import parse
 
 ERRORS = [
     (
@@ -133,6 +133,38 @@ ERRORS = [
     ('orders.drop(columns=["amount"])', 'drop("a", "b")'),
     ('F.rank.over(Window.orderBy("amount"))', "F.rank()"),
     ('result = orders.select(orders.amount.cast("integr"))', "`int`"),
+    ('orders.join(orders, "region", "status")', "`left_anti`"),
+    ('x = orders.join(orders.drop("region"), "region")  # <-\nx.show()', "right side lacks"),
+    ("orders.where(orders.amount > 1, orders.amount < 9)", "(...) & (...)"),
+    ('orders.withColumn(orders.amount * 2, "twice")', "name comes first"),
+    ('orders.groupBy("region").agg(total=F.sum("amount"))', '.alias("total")'),
+    ('unwanted = ["status"]\norders.drop(unwanted)', "drop(*unwanted)"),
+    ('x = orders.limit("3")  # <-\nx.show()', "whole number"),
+    ("orders.select(orders.amount // 2)", "F.floor(orders.amount / 2)"),
+    ("F.concat([orders, orders])", "unionByName"),
+    ('orders.orderBy("amount").desc()', "belongs to a Column"),
+    ('result = orders.orderBy("amount desc")', 'F.desc("amount")'),
+    ('result = orders.select("amount * 2")', 'F.expr("amount * 2")'),
+    ('result = orders.select("region" "amount")', '"region", "amount"'),
+    ('orders.where(orders.region == "a" | "b")', 'orders.region.isin("a", "b")'),
+    ('orders.where(orders.region == ["a", "b"])', 'orders.region.isin(["a", "b"])'),
+    ("result = orders.where(\"amount > 1 & status = 'open'\")", "`AND`"),
+    ("x = orders.limit(1),  # <-\nx.show()", "comma"),
+    ('for F in "ab":  # <-\n    pass\nF.col("amount")', "another name"),
+    ('result = orders.select(F.when(orders.amount > 1, "big").otherwise(0))', "every branch"),
+    ("result = orders.select(orders.region + orders.status)", "F.concat"),
+    ('spark.read("a.csv")', "spark.read.parquet(path)"),
+    ('spark.read.csv("nowhere.csv").show()', "write the file first"),
+    ('orders.first()["amonut"]', "`amount`"),
+    ('orders.collect()["amount"]', "rows[0]"),
+    ('x = orders.limit(1)\n.select("region")', "continue a chain"),
+]
+SQL_ERRORS = [
+    ("SELECT region,\n  amount,\nFROM orders", 2, "comma"),
+    ("SELECT TOP 3 * FROM orders", 1, "`LIMIT`"),
+    ("SELECT region + '!' FROM orders", 1, "concat"),
+    ("SELECT sum(amount) AS total FROM orders\nWHERE total > 5", 2, "`HAVING`"),
+    ("SELECT * FROM orders\nWHERE rank() OVER (ORDER BY amount) = 1", 2, "subquery"),
 ]
 
 
@@ -143,6 +175,12 @@ def test_an_error_has_its_line_and_a_hint(run, marked, source, words):
     assert report.verdict == "error"
     assert (report.error.line, words in (report.error.hint or "")) == (line, True), report.error
     assert report.error.detail
+
+
+@pytest.mark.parametrize(("sql", "line", "words"), SQL_ERRORS)
+def test_an_error_in_sql_has_its_line_and_a_hint(run, sql, line, words):
+    error = run(sql, "sql").error
+    assert (error.line, words in error.hint) == (line, True), error
 
 
 def test_the_hint_uses_the_learners_name_for_the_functions(run):
@@ -157,7 +195,15 @@ def test_sparks_own_words_are_kept(run):
 
 
 @pytest.mark.parametrize(
-    "source", ['sum(["a", "b"])', '"a" > 1', "{}['amount']", "x = None\nx.strip()", "[1].show()"]
+    "source",
+    [
+        'sum(["a", "b"])',
+        '"a" > 1',
+        "{}['amount']",
+        "x = None\nx.strip()",
+        "[1].show()",
+        '",".join(1)',
+    ],
 )
 def test_an_error_in_plain_python_gets_no_advice_about_spark(run, source):
     error = run(source).error

@@ -32,6 +32,13 @@ NEVER_INTENDED = [
     ('x = ~orders.region.isin("a", None)', "None"),
     ('orders.withColumnRenamed("regoin", "area").show()', '"region"'),
     ('x = orders.withColumnsRenamed({"area": "region"})', "old name first"),
+    ('x = orders.where("amount > 1" and "amount < 9")', "AND"),
+    ('x = orders.region == ("a" or "b")', 'orders.region.isin("a", "b")'),
+    ('x = orders.sort("amount", descending=True)', "ascending=False"),
+    ('x = F.lit(f"{orders.region}!")', "F.concat"),
+    ('x = orders.region.like("n*")', '"n%"'),
+    ("print(orders.count)", "orders.count()"),
+    ("for row in orders:  # <-\n    pass", "orders.collect()"),
 ]
 LOOK_ALIKES = """
 import re
@@ -61,6 +68,18 @@ parts = [F.split("region", r"\\."), F.split("region", ",|;")]
 masked = F.regexp_replace("region", ".", "*")
 times = [F.date_format("t", "mm:ss"), F.date_format("t", "yyyy-MM-dd HH:mm"), F.date_format("t", "yyyyMMddHHmm")]
 safe = orders.where("discount <=> NULL OR status = '= null' -- = NULL").where(orders.region.isin("a", None))
+reused = ["b", "a"]
+reused.sort()
+reused = pd.DataFrame({"a": [1]})
+reused.dropna(inplace=True)
+reused = orders
+wanted = None
+if wanted == None:
+    wanted = orders.where(f"amount > {orders.count()} OR {orders.columns[0]} > 1").amount
+def peek(df):
+    print(df.columns)
+    return df
+orders.transform(peek)
 blank = F.udf(lambda value: value == None)
 result = orders.withColumnRenamed("REGION", "area").withColumnRenamed("area", "zone").select(F.explode(F.array()))
 """
