@@ -69,11 +69,12 @@ def _invented(name: str) -> User:
 
 def _plans(course: Course) -> Iterator[Plan]:
     offers = list(catalogue.offers(course).values())
-    exercises = [
-        each for each in offers if isinstance(each.task, Exercise) and not each.task.private
-    ]
+    firsts: dict[str, Offer] = {}  # one from each lesson, so that no check is set twice
+    for each in offers:
+        if isinstance(each.task, Exercise) and not each.task.private:
+            firsts.setdefault(each.lesson.id if each.lesson else each.key, each)
     midnight = now().replace(hour=23, minute=59, second=0, microsecond=0)
-    for number, (days, offer) in enumerate(zip(_DUE_IN_DAYS, exercises, strict=False), 1):
+    for number, (days, offer) in enumerate(zip(_DUE_IN_DAYS, firsts.values(), strict=False), 1):
         checks = [x for x in offers if isinstance(x.task, Check) and x.lesson is offer.lesson][:2]
         due_at = midnight + timedelta(days=days)
         yield Plan(
