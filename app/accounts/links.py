@@ -35,9 +35,13 @@ def issue_for_seats(session: Session, enrolment_ids: Sequence[int]) -> list[str]
 
 
 def claim_seat(session: Session, enrolment_id: int, user_id: int) -> None:
-    """An invitation that someone has asked for. Nobody gets its secret, as staff accept it."""
-    session.execute(delete(Link).filter_by(purpose="claim", enrolment_id=enrolment_id))
+    """They say that this seat's address is theirs. Nobody gets the secret, as staff accept it."""
+    end_claim(session, enrolment_id)
     _add(session, "claim", enrolment_id=enrolment_id, user_id=user_id)
+
+
+def end_claim(session: Session, enrolment_id: int) -> None:
+    session.execute(delete(Link).filter_by(purpose="claim", enrolment_id=enrolment_id))
 
 
 def _add(session: Session, purpose: Purpose, **subject: int | None) -> str:

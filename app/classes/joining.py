@@ -3,14 +3,13 @@
 import re
 from collections.abc import Collection
 
-from sqlalchemy import Select, delete, select, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
 
 from app.accounts import links
 from app.accounts.refusals import Conflict, Forbidden, NotFound
-from app.classes import history, roster
+from app.classes import claims, history, roster, scores
 from app.classes.members import Member
-from app.db.account_tables import Link
 from app.db.class_tables import Classroom, Enrolment
 from app.db.database import rows_changed
 from app.db.tables import User
@@ -39,7 +38,7 @@ def join(session: Session, classroom: Classroom, user: User) -> bool:
     listed = session.scalar(in_class.filter_by(email=user.email)) if user.email else None
     if listed is None or listed.user_id is not None:
         person = roster.Person(user.shown_name, None if listed else user.email)
-        roster.enrol(session, classroom, person, user=user)
+        links.claim_seat(session, roster.enrol(session, classroom, person, user=user).id, user.id)
         return True
     if listed.role != "learner":
         raise Forbidden("You are listed as staff. Use the invitation that was made for you.")
@@ -49,27 +48,22 @@ def join(session: Session, classroom: Classroom, user: User) -> bool:
     return False
 
 
-def claims(class_id: int) -> Select[Enrolment, User]:
-    """The free seats that someone has asked for, each with that person."""
-    return _claims().where(Enrolment.class_id == class_id).order_by(Enrolment.name, Enrolment.id)
-
-
-def awaited_by(session: Session, user: User) -> list[Classroom]:
-    asked = _claims().where(User.id == user.id).with_only_columns(Enrolment.class_id)
-    return list(session.scalars(select(Classroom).where(Classroom.id.in_(asked))))
-
-
 def decide(session: Session, member: Member, seen: Collection[str], *, confirm: bool) -> None:
     """Each of `seen` is `seat:user`, so that nobody is let in whom the page did not show."""
-    for seat, user in session.execute(claims(member.classroom.id)).all():
-        if f"{seat.id}:{user.id}" in seen:
-            if confirm:
-                take_seat(session, seat, user)
-            session.execute(delete(Link).filter_by(purpose="claim", enrolment_id=seat.id))
-            words = (
-                f"{'Confirmed' if confirm else 'Turned down'} “{user.shown_name}” in this place."
-            )
-            history.record(session, member, words, enrolment_id=seat.id)
+    class_id = member.classroom.id
+    scores.lock_seats(session, class_id)
+    asked = (claims.waiting(class_id), claims.unconfirmed(class_id))
+    for seat, user in [row for each in asked for row in session.execute(each)]:
+        if f"{seat.id}:{user.id}" not in seen:
+            continue
+        words = f"{'Confirmed' if confirm else 'Turned down'} “{user.shown_name}” in this place"
+        if confirm and seat.user_id is None:
+            take_seat(session, seat, user)
+        elif not confirm and seat.user_id is not None:
+            words += f", which dropped them and freed {seat.email or 'no address'}"
+            seat.active, seat.email, seat.revision = False, None, seat.revision + 1
+        links.end_claim(session, seat.id)
+        history.record(session, member, f"{words}.", enrolment_id=seat.id)
 
 
 def take_seat(session: Session, seat: Enrolment, user: User) -> None:
@@ -80,18 +74,7 @@ def take_seat(session: Session, seat: Enrolment, user: User) -> None:
     with roster.no_twins(session):
         if not rows_changed(session, free.values(user_id=user.id)):
             raise Conflict("Someone has already taken this place. Tell your instructor.")
-
-
-def _claims() -> Select[Enrolment, User]:
-    """A claim lapses once the seat is taken, the address changes, or they get another seat."""
-    other = aliased(Enrolment)
-    seated = select(other.id).where(other.class_id == Enrolment.class_id, other.user_id == User.id)
-    return (
-        select(Enrolment, User)
-        .join(Link, (Link.enrolment_id == Enrolment.id) & (Link.purpose == "claim"))
-        .join(User, (User.id == Link.user_id) & (User.email == Enrolment.email))
-        .where(Enrolment.user_id.is_(None), roster.is_learner(), ~seated.exists())
-    )
+    links.end_claim(session, seat.id)
 
 
 def _require_active(seat: Enrolment) -> None:

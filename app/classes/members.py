@@ -72,6 +72,10 @@ def assignments(session: Session, member: Member) -> list[Assignment]:
     return list(session.scalars(in_order).unique())
 
 
+def published(session: Session, member: Member) -> list[Assignment]:
+    return [each for each in assignments(session, member) if each.published]
+
+
 def find_assignment(session: Session, member: Member, assignment_id: int) -> Assignment:
     one = _opened(member).where(Assignment.id == assignment_id)
     return _found(session.scalars(one).unique().first(), "assignment")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -67,10 +67,20 @@ def change(
     seat = history.claim(session, Enrolment, enrolment_id, revision)
     if seat.user_id == member.user.id and (standing.role != seat.role or not standing.active):
         raise Refused("Another instructor must change your own role, or drop you.")
+    typed = seat.email
     with no_twins(session):
         changes = history.edit(member, seat, person.columns() | asdict(standing))
+    if seat.email != typed:  # the new one is the instructor's own word
+        links.end_claim(session, seat.id)
     history.record_edits(session, member, changes, enrolment_id=seat.id)
     scores.refresh_class(session, seat.class_id, seat.id)
+
+
+def give_a_name(session: Session, user: User, name: str) -> None:
+    """To the seats that they got while they had none, as an owner does who starts a class first."""
+    if not user.name:
+        unnamed = update(Enrolment).filter_by(user_id=user.id, name=user.shown_name)
+        session.execute(unnamed.values(name=name))
 
 
 def matching(class_id: int, words: str = "", section: str = "") -> Select[Enrolment]:
@@ -82,6 +92,10 @@ def matching(class_id: int, words: str = "", section: str = "") -> Select[Enrolm
         name, email, student_id = (each.icontains(words, autoescape=True) for each in columns)
         seats = seats.where(name | email | student_id)
     return seats.order_by(func.lower(Enrolment.name), Enrolment.id)
+
+
+def yet_to_join(class_id: int) -> Select[Enrolment]:
+    return matching(class_id).filter_by(user_id=None, active=True)
 
 
 def is_learner() -> ColumnElement[bool]:

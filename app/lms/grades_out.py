@@ -6,7 +6,7 @@ from decimal import Decimal
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.classes import members
+from app.classes import claims, members
 from app.classes.members import Member
 from app.classes.roster import is_learner
 from app.db.class_tables import Assignment
@@ -29,4 +29,6 @@ def scores_of(session: Session, class_id: int) -> list[Scored]:
     ):
         if excused or points is not None:
             scores[seat_id][assignment_id] = "excused" if excused else Decimal(str(points))
-    return [Scored(x.person, scores[x.row.id]) for x in seats_of(session, class_id, is_learner())]
+    # Or someone who typed a classmate's address would have their marks put in that row.
+    seats = seats_of(session, class_id, is_learner(), ~claims.is_unconfirmed())
+    return [Scored(seat.person, scores[seat.row.id]) for seat in seats]

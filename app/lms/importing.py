@@ -49,7 +49,7 @@ def plan_import(session: Session, class_id: int, roster: Roster) -> Plan:
         matches = _matches(roster.learners, known)
         before = list(known)
         for listed, at in zip(roster.learners, matches, strict=True):
-            if isinstance(at, int) and not _why_not(seats[at].row):
+            if isinstance(at, int) and not _why_not(seats[at]):
                 known[at] = _corrected(known[at], listed.person)
         if known == before:
             break
@@ -57,7 +57,7 @@ def plan_import(session: Session, class_id: int, roster: Roster) -> Plan:
     for listed, at in zip(roster.learners, matches, strict=True):
         if at is None:
             plan.added.append(replace(listed.person, name=listed.person.label))
-        elif reason := at.reason if isinstance(at, Unclear) else _why_not(seats[at].row):
+        elif reason := at.reason if isinstance(at, Unclear) else _why_not(seats[at]):
             plan.skipped.append(Skipped(listed.lines[0], listed.person.label, reason))
         elif isinstance(at, int) and known[at] == seats[at].person:
             plan.unchanged += 1
@@ -67,7 +67,8 @@ def plan_import(session: Session, class_id: int, roster: Roster) -> Plan:
         if person != seat.person
     ]
     found = set(matches)
-    plan.absent = [x.person for at, x in enumerate(seats) if not (at in found or _why_not(x.row))]
+    others = (seat for at, seat in enumerate(seats) if at not in found)
+    plan.absent = [x.person for x in others if x.row.role == "learner" and x.row.active]
     plan.skipped.sort(key=lambda skipped: skipped.line)
     return plan
 
@@ -109,10 +110,14 @@ def _matches(learners: Sequence[Listed], known: list[Person]) -> list[int | Uncl
     return matches
 
 
-def _why_not(seat: Enrolment) -> str | None:
-    if seat.role != "learner":
+def _why_not(seat: Seat) -> str | None:
+    if seat.row.role != "learner":
         return "on the staff of this class"
-    return None if seat.active else "dropped from this class, and stays so"
+    if not seat.row.active:
+        return "dropped from this class, and stays so"
+    if seat.unconfirmed:
+        return f"matches {seat.row.name}, who joined by code: confirm them under People first"
+    return None
 
 
 def _corrected(known: Person, listed: Person) -> Person:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from app.classes import scores
+from app.classes import claims, scores
 from app.db.class_tables import Classroom, Enrolment
 from app.db.database import lock
 from app.db.lms_tables import SeatAlias
@@ -16,6 +16,7 @@ from app.lms.files.roster import Person
 class Seat:
     row: Enrolment
     alias: SeatAlias | None
+    unconfirmed: bool = False
 
     @property
     def person(self) -> Person:
@@ -28,8 +29,11 @@ class Seat:
 
 
 def seats_of(session: Session, class_id: int, *where: ColumnElement[bool]) -> list[Seat]:
-    in_class = select(Enrolment, SeatAlias).filter_by(class_id=class_id).outerjoin(SeatAlias)
-    return [Seat(*row) for row in session.execute(in_class.where(*where).order_by(Enrolment.id))]
+    seats = select(Enrolment, SeatAlias, claims.is_unconfirmed()).outerjoin_from(
+        Enrolment, SeatAlias
+    )
+    in_class = seats.where(Enrolment.class_id == class_id, *where).order_by(Enrolment.id)
+    return [Seat(*row) for row in session.execute(in_class)]
 
 
 def lock_roster(session: Session, class_id: int) -> None:

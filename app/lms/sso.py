@@ -12,10 +12,11 @@ from sqlalchemy import Select, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from app.accounts import sign_ins
+from app.accounts import links, sign_ins
 from app.accounts.people import clean_email, one_line
 from app.accounts.refusals import Conflict, Forbidden
 from app.accounts.sign_ins import Browser, digest, new_token
+from app.classes import claims
 from app.db.class_tables import Enrolment
 from app.db.database import Database
 from app.db.lms_tables import SsoAccount
@@ -173,8 +174,11 @@ def _kept_for(email: str) -> Select[int]:
 
 
 def _take_seats(session: Session, user: User, email: str | None) -> None:
-    """Those that rosters keep for this address."""
+    """Those that rosters keep for this address. Any that they typed it for is now confirmed."""
     if email:
         joined = list(session.scalars(select(Enrolment.class_id).filter_by(user_id=user.id)))
         free = update(Enrolment).filter_by(user_id=None).where(Enrolment.id.in_(_kept_for(email)))
         session.execute(free.where(Enrolment.class_id.not_in(joined)).values(user_id=user.id))
+        theirs = select(Enrolment.id).filter_by(user_id=user.id, email=email)
+        for seat_id in session.scalars(theirs.where(claims.is_unconfirmed())).all():
+            links.end_claim(session, seat_id)

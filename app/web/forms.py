@@ -43,6 +43,10 @@ class Fields(BaseModel):
         return {k: v for k, v in given.items() if not isinstance(v, str) or v.strip()}
 
 
+class Words(Fields):
+    text: Text
+
+
 @dataclass(frozen=True, slots=True)
 class Secret:
     title: str

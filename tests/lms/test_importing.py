@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 from typer.testing import CliRunner
 
-from app.classes import classrooms
+from app.classes import classrooms, joining
 from app.cli.main import cli
 from app.db.class_tables import Enrolment
 from app.db.tables import User
+from app.lms.grades_out import scores_of
 from app.lms.importing import import_roster, plan_import
 from tests.db.fixtures import only_sqlite
 from tests.lms.test_roster_files import read
@@ -64,6 +65,27 @@ def test_a_list_whose_zeros_a_spreadsheet_ate_adds_nobody_again(database, member
         import_roster(session, member, read(HEADER + "Al,,007,A\nBo,,008,A\n"))
         plan = import_roster(session, member, read(HEADER + "Al,,7,A\nCy,,8,A\n"))
     assert ([x.name for x in plan.added], plan.changed, plan.unchanged) == (["Cy"], [], 1)
+
+
+@pytest.mark.parametrize("confirm", [True, False])
+def test_no_file_is_matched_to_what_someone_typed_with_the_join_code(database, member, confirm):
+    listed, class_id = read(HEADER + "Al,al@example.edu,007,A\n"), member.classroom.id
+    with database.begin() as session:
+        session.add(user := User(role="learner", name="Mal", email="al@example.edu"))
+        session.flush()
+        assert joining.join(session, member.classroom, user)
+        user.email = "mal@example.edu"  # which must not lift the doubt
+        for roster in (listed, read(HEADER + "Mal,,,A\n")):
+            plan = import_roster(session, member, roster)
+            assert (plan.added, plan.changed) == ([], [])
+            assert "Mal, who joined by code" in plan.skipped[0].reason
+        assert scores_of(session, class_id) == []
+
+        joining.decide(session, member, [f"2:{user.id}"], confirm=confirm)
+        import_roster(session, member, listed)
+        assert [x.person.student_id for x in scores_of(session, class_id)] == ["007"]
+        holder = session.scalar(select(Enrolment.user_id).filter_by(student_id="007"))
+        assert holder == (user.id if confirm else None)
 
 
 ROW = st.tuples(

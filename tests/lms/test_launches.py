@@ -5,7 +5,8 @@ import pytest
 from sqlalchemy import func, select, update
 
 from app.accounts import passwords
-from app.db.class_tables import Assignment
+from app.classes import claims, joining
+from app.db.class_tables import Assignment, Classroom
 from app.db.tables import User
 from app.lms import signatures
 from app.lms.lti.messages import Participant
@@ -126,6 +127,24 @@ def test_an_account_with_that_address_is_linked_only_by_its_password(school):
     assert "password is wrong" in wrong.text
     client.post("/lti/account", data=hidden_fields(asked) | {"password": "a long password"})
     assert school.launch(SAM)[0].get("/lti/signed-in").json() == local.id
+
+
+def test_a_launch_settles_an_address_that_was_typed_with_the_join_code(school):
+    school.launch(TEACHER)
+    hashed = passwords.hash_of("a long password")
+    with school.database.begin() as session:
+        for name, email in (("Not Sam", SAM.email), ("Al", "al@example.edu")):
+            session.add(user := User(role="learner", name=name, email=email, password_hash=hashed))
+            session.flush()
+            joining.join(session, session.get(Classroom, 1), user)
+    for visit, password in ((SAM, ""), (Visit("al", name="Al", email=email), "a long password")):
+        client, asked = school.launch(visit)
+        client.post("/lti/account", data=hidden_fields(asked) | {"password": password})
+    seats = school.seats()
+    assert [seats[x].email for x in ("Not Sam", "Sam Sample", "Al")] == [None, SAM.email, email]
+    assert seats["Al"].user_id == user.id
+    with school.database() as session:
+        assert [x.name for x in session.scalars(claims.unconfirmed(1))] == ["Not Sam"]
 
 
 def test_picked_content_launches_even_from_a_class_that_was_made_here(school):

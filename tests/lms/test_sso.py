@@ -5,8 +5,8 @@ import pytest
 from oidc_provider_mock import User as Person
 from oidc_provider_mock import run_server_in_thread
 
-from app.classes import classrooms, roster
-from app.db.class_tables import Enrolment
+from app.classes import claims, classrooms, roster
+from app.db.class_tables import Classroom, Enrolment
 from app.db.tables import User
 from app.web.middleware import COOKIE
 from tests.lms.school import owner_token
@@ -80,6 +80,19 @@ def test_an_account_is_linked_from_inside_it_and_never_by_its_address(start_site
     nobody, refusal = sign_in(site.client(), "sam")
     assert (nobody, "already has an account here" in refusal.text) == (None, True)
     assert sign_in(owner, "sam")[0] == sign_in(site.client(), "sam")[0] == 1
+
+
+def test_a_verified_address_confirms_a_seat_from_the_join_code(start_site, settings):
+    site = start_site(sso=settings)
+    seat, client = keep_a_seat(site), site.client()
+    with site.services.database.begin() as session:
+        session.delete(seat)
+        code = session.get(Classroom, 1).join_code
+    client.post(f"/join/{code}", data={"name": "Sam", "email": ADDRESS, "password": "long enough"})
+    for subject, left in (("claimant", 1), ("sam", 0)):
+        sign_in(client, subject)
+        with site.services.database() as session:
+            assert len(session.execute(claims.unconfirmed(1)).all()) == left
 
 
 def test_a_sign_in_works_once_in_its_own_browser_and_for_the_allowed_domains(start_site, settings):

@@ -130,6 +130,16 @@ def test_the_join_code_takes_a_listed_seat_only_once_an_instructor_confirms(site
         assert seat.user_id == session.scalar(select(User.id).filter_by(email=email))
 
 
+def test_someone_who_joins_by_code_works_at_once_and_staff_are_asked_to_check(site, term, client):
+    instructor, people = term.client(site, "instructor"), f"{term.home}/people"
+    client.post(f"/join/{term.member.classroom.join_code}", data=NEWCOMER)
+    assert client.get(term.home).status_code == 200
+    for page in (people, f"{term.home}/gradebook"):
+        assert "1 learner joined by code" in instructor.get(page).text
+    press(instructor, people, "Confirm")
+    assert "joined by code" not in instructor.get(people).text
+
+
 def test_the_join_code_cannot_ask_for_a_seat_on_the_staff(site, term, client):
     listed = {"name": "From the roster", "email": "zoe@sample.invalid", "role": "instructor"}
     term.client(site, "instructor").post(f"{term.home}/people", data=listed)
@@ -154,6 +164,18 @@ def test_someone_who_is_dropped_cannot_come_back_by_the_code(site, term):
     learner = term.client(site, "learner")
     assert learner.get(term.home).status_code == 404
     assert learner.post(f"/join/{term.member.classroom.join_code}").status_code == 403
+    work = term.work(term.assign())
+    assert f'href="{work}"' in term.client(site, "instructor").get(seat).text
+
+
+def test_an_owner_who_starts_a_class_first_is_named_in_it_later(site, client):
+    client.get(f"/sign-in/{site.services.owner_link.secret}")
+    client.post("/classes", data={"title": "Mine", "time_zone": "UTC"})
+    assert "Set the password" not in client.get("/account").text
+    client.post("/account", data=NEWCOMER)
+    assert "Set the password" in client.get("/account").text
+    with site.services.database() as session:
+        assert session.scalar(select(Enrolment.name)) == NEWCOMER["name"]
 
 
 def test_the_owner_invites_an_instructor_and_deletes_an_account(site, term):

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from app.accounts import links
 from app.accounts.refusals import Refused
 from app.accounts.sign_ins import digest
 from app.classes import history
@@ -34,9 +35,11 @@ def seat(session: Session, class_id: int, person: Participant, user: User) -> No
     relevant |= Enrolment.student_id == person.student_id
     seats = seats_of(session, class_id, relevant)
     own = next((each for each in seats if each.row.user_id == user.id), None)
+    _settle_claim(session, person, seats, own)
     (row,), _ = _place(session, class_id, [person], seats, own)
     if own is None and row.user_id is None:
         row.user_id = user.id
+        links.end_claim(session, row.id)
     elif row.user_id != user.id:
         raise Refused(
             f"Your place in this class, as {row.name}, is held by another account. "
@@ -71,6 +74,21 @@ def sync(database: Database, member: Member, link: CourseLink) -> Counter[str]:
 
 def in_words(counts: Counter[str]) -> str:
     return ", ".join(f"{counts[what]} {what}" for what in ("added", "changed", "dropped")) + "."
+
+
+def _settle_claim(
+    session: Session, person: Participant, seats: list[Seat], own: Seat | None
+) -> None:
+    """The platform says whose the address is, which outweighs what anyone typed here."""
+    if not person.address:
+        return
+    for each in seats:
+        if each.unconfirmed and each is not own and each.row.email == person.address:
+            each.row.email, each.row.revision = None, each.row.revision + 1
+    if own and own.unconfirmed:
+        own.row.email = None  # until `_place` gives it the platform's
+        links.end_claim(session, own.row.id)
+    session.flush()
 
 
 def _listed(database: Database, link: CourseLink) -> dict[str, Participant]:

@@ -23,6 +23,10 @@ export function enhanceForms() {
     event.preventDefault();
     if (form.ariaBusy !== "true") post(form, event.submitter);
   });
+  // Back can restore a page as it was left: with its form busy, and its revision out of date.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted && document.querySelector("form[aria-busy=true]")) location.reload();
+  });
   const toast = h("p", { class: "toast", role: "status" });
   document.querySelector("main").append(toast);
   toast.textContent = storage()?.getItem(DONE);
@@ -37,7 +41,9 @@ async function post(form, button) {
     const answer = await api("POST", form.action, new URLSearchParams(new FormData(form)));
     if (answer.secret) return showSecret(answer.secret);
     if (form.dataset.done) storage()?.setItem(DONE, form.dataset.done);
-    location.assign(answer.location);
+    // A reload keeps the reader's place and filters.
+    if (answer.location === location.pathname) location.reload();
+    else location.assign(answer.location);
   } catch (error) {
     form.ariaBusy = "false";
     const words = notice("bad", h("p", {}, error.message));

@@ -4,7 +4,7 @@ export function mount(root, { url }) {
   const input = root.querySelector("input[type=file]");
   const preview = root.querySelector("[data-preview]");
   const problem = root.querySelector("[data-problem]");
-  let content, choices, filled;
+  let name, content, choices, filled;
   let latest = 0;
 
   async function send(extra = {}) {
@@ -29,15 +29,18 @@ export function mount(root, { url }) {
 
   function download(extension) {
     const bytes = Uint8Array.from(atob(filled), (letter) => letter.charCodeAt(0));
-    const [, stem, own = ""] = input.files[0].name.match(/^(.*?)(\.\w+)?$/);
+    const [, stem, own = ""] = name.match(/^(.*?)(\.\w+)?$/);
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([bytes]));
     link.download = `${stem}-filled${extension || own}`;
     link.click();
   }
 
+  // Otherwise choosing the same file again, once it is mended, would be no change.
+  input.addEventListener("click", () => (input.value = ""));
   input.addEventListener("change", async () => {
     if (!input.files.length) return;
+    name = input.files[0].name;
     // Read once, so that what is imported is what was previewed.
     content = await input.files[0].arrayBuffer();
     choices = { columns: {}, targets: {} };

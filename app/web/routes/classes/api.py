@@ -22,7 +22,6 @@ from app.jobs.dispatcher import JobStatus
 from app.progress import checks
 from app.web.bodies import CheckBody, SubmissionBody
 from app.web.routes.classes.access import Enrolled, InClass, ThisItem
-from app.web.routes.classes.gradebook import published
 from app.web.routes.jobs import Place, Wait
 from app.web.services import Account, Site, found, token_may
 
@@ -119,7 +118,7 @@ def list_own_assignments(site: Site, user: Account) -> list[ListedAssignment]:
 def list_grades(site: Site, member: InClass) -> list[LearnerGrades]:
     """Staff get every learner. A learner gets only themselves."""
     with site.database() as session:
-        assignments = published(session, member)
+        assignments = members.published(session, member)
         seats = gradebook.learners(member.classroom.id, [])
         seats = seats if member.may("view") else seats.filter_by(user_id=member.user.id)
         lines = gradebook.lines(session, session.scalars(seats).all(), assignments)

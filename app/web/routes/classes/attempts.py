@@ -15,10 +15,9 @@ from app.grading.program import Program
 from app.jobs.dispatcher import JobStatus
 from app.jobs.submissions import program_of
 from app.web.bodies import Body
-from app.web.forms import go_to
+from app.web.forms import Words, go_to
 from app.web.rendering import render
 from app.web.routes.classes.access import Enrolled, Extender, InClass, Staff, ThisAttempt, address
-from app.web.routes.classes.work import Words
 from app.web.routes.jobs import Place, Wait
 from app.web.services import Site, found
 

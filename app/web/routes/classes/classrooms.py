@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import Field
 
-from app.classes import agenda, classrooms, gradebook, joining, members, reviews
+from app.classes import agenda, claims, classrooms, gradebook, members, reviews
 from app.classes.calendar import zone_names
 from app.classes.classrooms import ClassSettings
 from app.db.grade_tables import ReviewRequest
@@ -44,7 +44,7 @@ def classes_page(request: Request, site: Site, user: Account) -> HTMLResponse:
     with site.database() as session:
         shown = {
             "places": members.memberships(session, user),
-            "awaited": joining.awaited_by(session, user),
+            "awaited": claims.awaited_by(session, user),
             "due": agenda.agenda(session, user),
         }
     return render(request, "classes/list.html", user, zones=zone_names(), **shown)
@@ -76,7 +76,7 @@ def class_page(request: Request, site: Site, member: InClass) -> HTMLResponse:
             tallies=gradebook.tallies(session, class_id),
             learners=count_of(session, gradebook.learners(class_id, [])),
             waiting=count_of(session, waiting),
-            claims=count_of(session, joining.claims(class_id)),
+            claims=count_of(session, claims.waiting(class_id)),
         )
 
 

@@ -5,13 +5,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from sqlalchemy import Select
-from sqlalchemy.orm import Session
 
-from app.classes import exports, gradebook, history, insight, members, reviews, roster
+from app.classes import claims, exports, gradebook, history, insight, members, reviews, roster
 from app.classes.members import Member
 from app.db.class_tables import Assignment, Enrolment
 from app.web.forms import download
-from app.web.paging import Filters, page_of
+from app.web.paging import Filters, count_of, page_of
 from app.web.rendering import render
 from app.web.routes.classes.access import Instructor, Staff, ThisAssignment
 from app.web.services import Site
@@ -39,14 +38,10 @@ class GradeFilters(Filters):
 Filtered = Annotated[GradeFilters, Query()]
 
 
-def published(session: Session, member: Member) -> list[Assignment]:
-    return [each for each in members.assignments(session, member) if each.published]
-
-
 @router.get("/gradebook")
 def gradebook_page(request: Request, site: Site, member: Staff, filters: Filtered) -> HTMLResponse:
     with site.database() as session:
-        assignments = published(session, member)
+        assignments = members.published(session, member)
         shown = filters.among(assignments)
         page = page_of(session, filters.learners(member, shown), filters.page)
         return render(
@@ -56,6 +51,7 @@ def gradebook_page(request: Request, site: Site, member: Staff, filters: Filtere
             member=member,
             assignments=assignments,
             shown=shown,
+            unconfirmed=count_of(session, claims.unconfirmed(member.classroom.id)),
             page=page,
             lines=list(gradebook.lines(session, page.rows, shown)),
             filters=filters,
@@ -68,7 +64,7 @@ def export_grades(
     site: Site, member: Staff, suffix: Literal["csv", "xlsx"], filters: Filtered
 ) -> Response:
     with site.database() as session:
-        shown = filters.among(published(session, member))
+        shown = filters.among(members.published(session, member))
         seats = session.scalars(filters.learners(member, shown)).all()
         lines = gradebook.lines(session, seats, shown)
     write, media_type = _WRITERS[suffix]
@@ -86,7 +82,7 @@ def export_code(site: Site, _member: Staff, assignment: ThisAssignment) -> Respo
 @router.get("/insight")
 def insight_page(request: Request, site: Site, member: Staff, filters: Filtered) -> HTMLResponse:
     with site.database() as session:
-        assignments = published(session, member)
+        assignments = members.published(session, member)
         return render(
             request,
             "classes/insight.html",

@@ -6,11 +6,12 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from app.accounts import links
-from app.classes import classrooms, exports, history, joining, roster
+from app.classes import claims, classrooms, exports, gradebook, history, joining, members, roster
 from app.db.class_tables import ClassRole
+from app.db.tables import User
 from app.web import forms
 from app.web.forms import Count, Fields, Line, Revision, go_to, reveal
-from app.web.paging import Filters, page_of
+from app.web.paging import Filters, count_of, page_of
 from app.web.rendering import render
 from app.web.routes.classes.access import Instructor, Staff, ThisSeat, address
 from app.web.services import Site
@@ -49,7 +50,9 @@ def people_page(
     with site.database() as session:
         page = page_of(session, roster.matching(class_id, filters.q, filters.section), filters.page)
         shown = {"page": page, "filters": filters, "sections": roster.sections(session, class_id)}
-        shown["claims"] = page_of(session, joining.claims(class_id), 1)
+        shown["absent"] = count_of(session, roster.yet_to_join(class_id))
+        shown["waiting"] = page_of(session, claims.waiting(class_id), 1)
+        shown["unconfirmed"] = page_of(session, claims.unconfirmed(class_id), 1)
     return render(request, "classes/people.html", member.user, member=member, **shown)
 
 
@@ -85,9 +88,8 @@ def decide_claims(
 @router.post("/invitations.csv")
 def invite_everyone(request: Request, site: Site, member: Instructor) -> Response:
     """For a mail merge."""
-    absent = roster.matching(member.classroom.id).filter_by(user_id=None, active=True)
     with site.database.begin() as session:
-        seats = session.scalars(absent).all()
+        seats = session.scalars(roster.yet_to_join(member.classroom.id)).all()
         secrets = links.issue_for_seats(session, [seat.id for seat in seats])
     rows = (
         (seat.name, seat.email, seat.student_id, forms.invitation_link(request, secret))
@@ -100,9 +102,14 @@ def invite_everyone(request: Request, site: Site, member: Instructor) -> Respons
 @router.get("/people/{seat_id}")
 def person_page(request: Request, site: Site, member: Instructor, seat: ThisSeat) -> HTMLResponse:
     with site.database() as session:
-        changes = page_of(session, history.newest_first(enrolment_id=seat.id), 1).rows
-    shown = {"member": member, "seat": seat, "changes": changes}
-    return render(request, "classes/person.html", member.user, **shown)
+        assignments = members.published(session, member)
+        shown = {
+            "account": session.get(User, seat.user_id) if seat.user_id else None,
+            "assignments": assignments,
+            "line": next(gradebook.lines(session, [seat], assignments)),
+            "changes": page_of(session, history.newest_first(enrolment_id=seat.id), 1).rows,
+        }
+    return render(request, "classes/person.html", member.user, member=member, seat=seat, **shown)
 
 
 @router.post("/people/{seat_id}")

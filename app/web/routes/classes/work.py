@@ -12,7 +12,7 @@ from app.classes.withholding import withheld_from
 from app.content.models import Exercise
 from app.db.grade_tables import Attempt
 from app.web import editors
-from app.web.forms import Count, Fields, Line, Points, Revision, Text, go_to
+from app.web.forms import Count, Fields, Line, Points, Revision, Words, go_to
 from app.web.paging import page_of
 from app.web.rendering import render
 from app.web.routes.classes.access import (
@@ -44,10 +44,6 @@ class OverrideForm(Fields):
     override: Points | None = None
     reason: Line = ""
     revision: Revision
-
-
-class Words(Fields):
-    text: Text
 
 
 @router.get("/items/{item_id}")

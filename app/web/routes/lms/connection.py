@@ -75,7 +75,7 @@ def deliveries_page(
 ) -> HTMLResponse:
     with site.database() as session:
         page = page_of(session, course_links.deliveries(assignment.id), filters.page)
-    shown = {"member": member, "assignment": assignment, "page": page, "filters": filters}
+    shown = {"member": member, "assignment": assignment, "page": page}
     return render(request, "lms/deliveries.html", member.user, **shown)
 
 

@@ -8,6 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, ValidationError
 
+from app.classes import claims
 from app.classes.members import Member
 from app.lms import grades_out, importing
 from app.lms.files import grade_file
@@ -16,6 +17,7 @@ from app.lms.files.headings import FIELD_LABELS, Field
 from app.lms.files.roster import Roster, read_roster
 from app.lms.files.sheets import MOST_FILE_MB, UnusableFile
 from app.lms.files.table import SeveralSheets, read_table
+from app.web.paging import count_of
 from app.web.rendering import render
 from app.web.routes.classes.access import Instructor
 from app.web.services import Site
@@ -92,6 +94,7 @@ def fill_grade_file(
     with site.database() as session:
         works = grades_out.works_of(session, member)
         scores = grades_out.scores_of(session, member.classroom.id)
+        unconfirmed = count_of(session, claims.unconfirmed(member.classroom.id))
     proposed = grade_file.propose_targets(export.table, works) | chosen.targets
     targets = {work_id: target for work_id, target in proposed.items() if target is not None}
     filled, problem = None, None
@@ -100,6 +103,7 @@ def fill_grade_file(
     except UnusableFile as error:
         problem = str(error)
     shown = {"roster": export, "works": works, "targets": targets, "chosen": chosen}
+    shown |= {"unconfirmed": unconfirmed}
     shown |= {"columns": grade_columns(export.table), "platform": platform_of(export.table)}
     part = _part(request, member, "grade_preview", filled=filled, problem=problem, **shown)
     return part | ({"file": base64.b64encode(filled.data).decode()} if filled else {})
