@@ -7,10 +7,13 @@ from sqlalchemy import case, exists, func, select
 from sqlalchemy.orm import Session
 
 from app.classes.withholding import Withheld, withheld_from
-from app.content.models import Course, Exercise, Lesson
+from app.content.models import Course, EmbeddedExercise, Exercise, Lesson
+from app.content.sections import sections_of
 from app.db.grade_tables import Attempt
 from app.db.tables import CheckAnswer, Submission, User
 from app.progress.checks import checks_in
+
+EXTRA_PRACTICE = "extra practice"  # the heading over the exercises that a learner may skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,15 +28,20 @@ class ExerciseProgress:
 class LessonProgress:
     lesson: Lesson
     checks: Mapping[str, bool | None]  # None while unanswered
-    exercises: tuple[ExerciseProgress, ...]
+    required: tuple[ExerciseProgress, ...]
+    extra: tuple[ExerciseProgress, ...]  # the lesson is complete without these
+
+    @property
+    def exercises(self) -> tuple[ExerciseProgress, ...]:
+        return self.required + self.extra
 
     @property
     def total(self) -> int:
-        return len(self.checks) + len(self.exercises)
+        return len(self.checks) + len(self.required)
 
     @property
     def done(self) -> int:
-        return sum(map(bool, self.checks.values())) + sum(e.passed for e in self.exercises)
+        return sum(map(bool, self.checks.values())) + sum(e.passed for e in self.required)
 
     @property
     def complete(self) -> bool:
@@ -51,13 +59,17 @@ class CourseProgress:
     other_exercises: tuple[ExerciseProgress, ...]  # those that no lesson embeds
 
     @property
+    def _optional(self) -> list[ExerciseProgress]:
+        return [*(each for lesson in self.lessons for each in lesson.extra), *self.other_exercises]
+
+    @property
     def total(self) -> int:
-        return sum(lesson.total for lesson in self.lessons) + len(self.other_exercises)
+        return sum(lesson.total for lesson in self.lessons) + len(self._optional)
 
     @property
     def done(self) -> int:
-        others = sum(exercise.passed for exercise in self.other_exercises)
-        return sum(lesson.done for lesson in self.lessons) + others
+        optional = sum(exercise.passed for exercise in self._optional)
+        return sum(lesson.done for lesson in self.lessons) + optional
 
 
 def course_progress(session: Session, user: User | None, course: Course) -> CourseProgress:
@@ -68,17 +80,30 @@ def course_progress(session: Session, user: User | None, course: Course) -> Cour
         exercises |= _attempted(session, user, course, withheld)
         rows = session.scalars(select(CheckAnswer).filter_by(user_id=user.id))
         answers = {(row.lesson_id, row.check_id): row.correct for row in rows}
-    lessons = tuple(
-        LessonProgress(
-            lesson,
-            {check_id: answers.get((lesson.id, check_id)) for check_id in checks_in(lesson)},
-            tuple(exercises[key] for key in lesson.exercise_ids),
-        )
-        for lesson in course.lessons
-    )
+    lessons = tuple(_lesson_progress(lesson, answers, exercises) for lesson in course.lessons)
     embedded = {key for lesson in course.lessons for key in lesson.exercise_ids}
     others = (exercises[each.id] for each in course.listed_exercises if each.id not in embedded)
     return CourseProgress(lessons, tuple(others))
+
+
+def _lesson_progress(
+    lesson: Lesson,
+    answers: Mapping[tuple[str, str], bool],
+    exercises: Mapping[str, ExerciseProgress],
+) -> LessonProgress:
+    extra = [
+        block.exercise_id
+        for section in sections_of(lesson)
+        if section.heading and section.heading.text.casefold() == EXTRA_PRACTICE
+        for block in section.blocks
+        if isinstance(block, EmbeddedExercise)
+    ]
+    return LessonProgress(
+        lesson,
+        checks={check_id: answers.get((lesson.id, check_id)) for check_id in checks_in(lesson)},
+        required=tuple(exercises[key] for key in lesson.exercise_ids if key not in extra),
+        extra=tuple(exercises[key] for key in extra),
+    )
 
 
 def _attempted(

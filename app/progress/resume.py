@@ -51,8 +51,10 @@ def place_to_continue(
     _, last, anchor = max(visits, key=lambda visit: visit[0], default=(None, None, ""))
     if isinstance(last, ExerciseProgress) and not last.passed:
         return Place(f"/exercises/{last.exercise.id}", None, last.exercise.title)
-    if isinstance(last, LessonProgress) and not last.complete:
-        return _within(last, anchor)
+    if isinstance(last, LessonProgress):
+        open_extras = {f"exercise-{each.exercise.id}" for each in last.extra if not each.passed}
+        if not last.complete or anchor in open_extras:
+            return _within(last, anchor)
     number = last.lesson.number if isinstance(last, LessonProgress) else -1
     unfinished = [each for each in progress.lessons if each.done < each.total]
     following = min(unfinished, key=lambda each: each.lesson.number < number, default=None)

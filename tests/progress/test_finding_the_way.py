@@ -99,6 +99,17 @@ def test_after_a_finished_lesson_comes_the_next_and_then_those_skipped(session, 
     assert continues_at(session, learner, short) is None
 
 
+def test_extra_practice_holds_only_a_learner_who_is_working_on_it(session, learner, course):
+    second, third = course.lessons[1:3]
+    for check in checks.checks_in(second).values():
+        answer(session, learner, second, check, right=True)
+    submit(session, learner, verdict="passed")
+    assert continues_at(session, learner, course) == (f"/lessons/{third.id}", None)
+    submit(session, learner, exercise_id="district-scorecard")
+    address, _ = continues_at(session, learner, course)
+    assert address == f"/lessons/{second.id}#exercise-district-scorecard"
+
+
 def test_continuing_outlives_edits_to_the_course(session, learner, course):
     first, second = course.lessons[:2]
     resume.save_bookmark(session, learner, second, "since-renamed")

@@ -66,7 +66,7 @@ def test_at_the_snippet_limit_one_can_be_replaced_but_not_added(database):
         assert snippets.by_name(session, learner)[0].source == "new"
 
 
-def test_a_lesson_is_complete_when_its_checks_and_exercises_are(database, course):
+def test_a_lesson_is_complete_without_its_extra_practice(database, course):
     learner, other, lesson = new_guest(database), new_guest(database), course.lessons[1]
     with database.begin() as session:
         for check in checks.checks_in(lesson).values():
@@ -74,13 +74,20 @@ def test_a_lesson_is_complete_when_its_checks_and_exercises_are(database, course
             checks.record(session, learner, lesson, check, checks.feedback_for(check, right))
         under_way = course_progress(session, learner, course)
         assert not under_way.lessons[1].complete
+        assert course_progress(session, other, course).done == 0
 
-        for exercise_id in lesson.exercise_ids:
-            add_submission(session, learner, exercise_id, "passed", 1.0)
+        required, *extra = lesson.exercise_ids
+        for exercise_id in extra:
+            add_submission(session, other, exercise_id, "passed", 1.0)
+        only_extras = course_progress(session, other, course)
+        assert (only_extras.done, only_extras.lessons[1].done) == (3, 0)
+
+        add_submission(session, learner, required, "passed", 1.0)
         finished = course_progress(session, learner, course)
         assert finished.lessons[1].complete
         assert finished.done == finished.lessons[1].total
-        assert course_progress(session, other, course).done == 0
+        all_checks = sum(len(checks.checks_in(each)) for each in course.lessons)
+        assert finished.total == all_checks + len(course.exercises)
 
 
 def test_only_attempts_count_and_the_best_score_is_kept(database, course):
