@@ -7,6 +7,7 @@ from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from app.classes.withholding import withheld_from
+from app.content.markdown import highlight
 from app.content.models import Exercise, Language
 from app.db.database import upsert
 from app.db.help_table import HelpTaken
@@ -26,6 +27,7 @@ class Hints(BaseModel):
 
 class Solution(BaseModel):
     sources: dict[Language, str]
+    sources_html: dict[Language, str]
     explanation_html: str
 
 
@@ -61,7 +63,12 @@ def open_solution(session: Session, user: User, exercise: Exercise) -> Solution:
         if hints.solution == "earned" and not 0 < hints.total == len(hints.opened):
             raise NotYet("The solution opens once you have passed, or after the last hint.")
         upsert(session, HelpTaken, {"user_id": user.id, "exercise_id": exercise.id}, solution=True)
-    return Solution(sources=dict(exercise.solutions), explanation_html=exercise.explanation_html)
+    sources = dict(exercise.solutions)
+    return Solution(
+        sources=sources,
+        sources_html={language: highlight(code, language) for language, code in sources.items()},
+        explanation_html=exercise.explanation_html,
+    )
 
 
 def _has_passed(session: Session, user: User, exercise: Exercise) -> bool:

@@ -122,6 +122,17 @@ def test_a_draft_is_saved_when_its_page_is_left_at_once(page, site, playground):
     )
 
 
+def test_a_draft_is_saved_by_itself_once_the_server_is_back(page, playground):
+    status = playground.locator(".draft-status")
+    page.clock.install()
+    page.context.set_offline(True)
+    write(playground, "# on the train")
+    expect(status).to_contain_text("Not saved")
+    page.context.set_offline(False)
+    page.clock.fast_forward(5000)
+    expect(status).to_have_text("Draft saved")
+
+
 def test_every_kind_of_page_is_accessible_on_a_phone(page, site):
     page.set_viewport_size({"width": 360, "height": 740})
     for path in ("", "playground", f"lessons/{LESSON}", f"exercises/{EXERCISE}", "missing"):

@@ -88,9 +88,8 @@ def test_a_learner_works_through_the_lesson_and_keeps_it_over_a_restart(page, st
     site.stop()
     site = start_site(port=port_of(site))
     visit(page, site.url)
-    expect(page.locator(".lesson-list > li", has_text="narrow and wide")).to_contain_text(
-        "3 of 6 done"
-    )
+    expect(page.locator(".lesson-list > .complete")).to_contain_text("narrow and wide")
+    expect(page.locator(".course-progress")).to_contain_text(re.compile(r"\b3 of \d+ checks"))
     visit(page, f"{site.url}/lessons/{LESSON}")
     expect(stages.get_by_label("Two, because")).to_be_checked()
     expect(editor(exercise)).to_contain_text("F.coalesce")
@@ -98,6 +97,9 @@ def test_a_learner_works_through_the_lesson_and_keeps_it_over_a_restart(page, st
     exercise.get_by_text("Attempt 1").click()
     exercise.get_by_role("button", name="Put this code in the editor").click()
     expect(editor(exercise)).not_to_contain_text("F.coalesce")
+    exercise.get_by_role("button", name="X-ray").click()
+    expect(exercise.locator(".xray .stage")).to_have_count(2)
+    expect(exercise.locator(".xray-stale")).to_be_hidden()
 
 
 def test_differently_written_answers_pass(page, site):
@@ -135,10 +137,13 @@ def test_a_waiting_learner_sees_their_place_and_can_cancel_or_sit_out_a_restart(
     expect(exercise.locator(".job")).to_contain_text("you are number 1 in the queue")
     exercise.get_by_role("button", name="Cancel").click()
     expect(output(exercise)).to_have_text("Cancelled.")
+    expect(exercise.get_by_role("button", name="Run")).to_be_focused()
 
     write(exercise, "result = 1")
     exercise.get_by_role("button", name="Submit").click()
     expect(exercise.locator(".job")).to_contain_text("in the queue")
+    exercise.get_by_role("button", name="Reset").press("Enter")
+    expect(editor(exercise)).to_have_text("result = 1")  # the report will be about this code
     open_exercise(page, site)
     expect(exercise.locator(".job")).to_contain_text("in the queue")
     site.stop()

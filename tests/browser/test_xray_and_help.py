@@ -3,7 +3,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from tests.browser.actions import assert_accessible, editor, label, press, visit, write
-from tests.web.running_site import EXERCISE, RIGHT_ANSWER, RIGHT_KINDS
+from tests.web.running_site import EXERCISE, RIGHT_ANSWER, RIGHT_KINDS, SLEEPER
 
 
 def click(panel, name):
@@ -45,6 +45,12 @@ def test_the_xray_follows_rows_and_lines(page, site):
     press(panel, "Run")
     expect(xray.locator(".xray-head")).to_contain_text("1 stage, no shuffle")
 
+    write(panel, SLEEPER)
+    with page.expect_response("**/api/xrays/*/cancel") as cancelling:
+        click(panel, "X-ray")
+        click(xray, "Close")
+    assert cancelling.value.json()["state"] == "cancelled"
+
 
 def test_hints_come_one_at_a_time_and_are_kept(page, site):
     url = f"{site.url}/exercises/broadcast-the-stations"
@@ -79,6 +85,8 @@ def test_from_a_marked_diff_to_the_model_solution(page, site):
     click(panel, "See the model solution")
     expect(panel.locator(".comparison .stage")).to_have_count(4)
     assert_accessible(page)
+    panel.get_by_label("SQL", exact=True).check()
+    expect(panel.locator(".solution pre .k").first).to_have_text("SELECT")
 
 
 def test_mistakes_are_explained_at_their_line(page, site):
@@ -91,7 +99,7 @@ def test_mistakes_are_explained_at_their_line(page, site):
     write(panel, 'result = orders.select("amont")')
     report = press(panel, "Run")
     expect(panel.locator(".line-note")).to_have_count(0)
-    report.get_by_text("Spark's own message").click()
+    report.get_by_text("The original message").click()
     expect(report.get_by_text("UNRESOLVED_COLUMN")).to_be_visible()
 
 

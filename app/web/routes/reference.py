@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 
 from app.classes.withholding import withheld_from
 from app.content.models import Course, Entry
-from app.content.search import LONGEST_QUERY, search
+from app.content.search import LONGEST_QUERY, MOST_HITS, search
 from app.content.usage import uses_by_entry
 from app.web import editors
 from app.web.rendering import render
@@ -21,7 +21,7 @@ def reference_index(request: Request, site: Site, user: Visitor) -> HTMLResponse
 
 @router.get("/reference-sheet")
 def reference_sheet(request: Request, site: Site, user: Visitor) -> HTMLResponse:
-    return render(request, "reference/sheet.html", user, groups=_by_group(site.course))
+    return render(request, "reference/sheet.html", user, entries=_entries(site.course))
 
 
 @router.get("/reference/{entry_id}")
@@ -53,13 +53,18 @@ def search_page(request: Request, site: Site, user: Visitor, q: str = "") -> HTM
         user,
         query=q[:LONGEST_QUERY],
         longest=LONGEST_QUERY,
+        most=MOST_HITS,
         too_long=too_long,
         hits=[] if too_long else search(site.course, q),
     )
 
 
+def _entries(course: Course) -> list[Entry]:
+    return found(list(course.reference.values()) or None, "page: this course has no reference")
+
+
 def _by_group(course: Course) -> dict[str, list[Entry]]:
     groups: dict[str, list[Entry]] = {}
-    for entry in found(course.reference or None, "page: this course has no reference").values():
+    for entry in _entries(course):
         groups.setdefault(entry.group, []).append(entry)
     return groups

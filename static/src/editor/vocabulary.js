@@ -11,6 +11,7 @@ export async function pysparkNames(group) {
       detail: parameters,
       info: summary,
       type: parameters ? "function" : "property",
+      boost: summary.includes("is an alias for") ? -1 : 0, // groupBy before groupby
     }));
   } catch {
     request = null; // typing goes on without completions, and the next key tries again

@@ -1,9 +1,14 @@
-export class ApiError extends Error {
+class ApiError extends Error {
   /** `status` is 0 when the server could not be reached. */
   constructor(status, message, report = null) {
     super(message);
     this.status = status;
     this.report = report;
+  }
+
+  /** The same request may well succeed later. */
+  get isTemporary() {
+    return [0, 502, 503, 504].includes(this.status);
   }
 }
 
@@ -43,7 +48,7 @@ export async function patientGet(url, onRetry = () => {}) {
     try {
       return await api("GET", url);
     } catch (error) {
-      if (![0, 502, 503, 504].includes(error.status)) throw error;
+      if (!error.isTemporary) throw error;
       onRetry();
       await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
     }

@@ -7,7 +7,7 @@ export function svg(tag, attributes = {}, ...children) {
   return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** Only for an author's Markdown, which the server has rendered and sanitised. */
+/** Only for an author's Markdown or code, which the server has rendered and sanitised. */
 export function authored(html) {
   return Object.assign(h("div", { class: "prose" }), { innerHTML: html });
 }

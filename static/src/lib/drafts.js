@@ -1,6 +1,7 @@
 import { api } from "./api.js";
 
 const PAUSE_MS = 600;
+const RETRY_MS = 5000;
 const KEEPALIVE_BYTES = 60_000; // browsers refuse a larger request that outlives its page
 
 /** Saves drafts after a pause in typing, one request at a time so that the newest wins. */
@@ -25,13 +26,17 @@ export class DraftSaver {
     if ("readOnly" in document.body.dataset) return;
     this.#unsaved.set(draft.language, draft);
     this.status.textContent = "Saving…";
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.flush(), PAUSE_MS);
+    this.#flushAfter(PAUSE_MS);
   }
 
   flush() {
     clearTimeout(this.#timer);
     this.#saving = this.#saving.then(() => this.#saveAll());
+  }
+
+  #flushAfter(delay) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.flush(), delay);
   }
 
   async #saveAll() {
@@ -41,6 +46,7 @@ export class DraftSaver {
       this.#show(this.#unsaved.size ? "Saving…" : "Draft saved", false);
     } catch (error) {
       this.#show(`Not saved. ${error.message}`, true);
+      if (error.isTemporary) this.#flushAfter(RETRY_MS);
     }
   }
 

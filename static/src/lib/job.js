@@ -10,15 +10,15 @@ function untilNews({ place }) {
 
 /** Follows one job at a time, showing its place in the queue and a Cancel button. */
 export class JobFollower {
-  #url = null;
+  #url = null; // of the job, from when the server names it until it ends
+  #unwanted = false;
 
   constructor(root, announce) {
     this.row = part(root, "job");
     this.text = part(root, "job-text");
-    this.cancel = part(root, "cancel");
+    this.cancelButton = part(root, "cancel");
     this.announce = announce;
-    // The request that is waiting reports the outcome, whether this one succeeds or not.
-    this.cancel.addEventListener("click", () => api("POST", `${this.#url}/cancel`).catch(() => {}));
+    this.cancelButton.addEventListener("click", () => this.cancel());
   }
 
   /** What a follower needs to find in its root. */
@@ -37,15 +37,25 @@ export class JobFollower {
     return api("POST", `${url}?wait=1&place=0`, body);
   }
 
+  /** Cancels the job under way, if there is one. */
+  cancel() {
+    this.#unwanted = true;
+    // The request that is waiting reports the outcome, whether this one succeeds or not.
+    if (this.#url) api("POST", `${this.#url}/cancel`).catch(() => {});
+  }
+
   /** Resolves to the finished job. `kind` is a key of WORKING. */
   async follow(kind, started) {
+    const pressed = document.activeElement;
+    this.#unwanted = false;
     this.#show(kind, { place: 0 });
-    this.cancel.hidden = true;
+    this.cancelButton.hidden = true;
     this.row.hidden = false;
     try {
       let job = await started;
       this.#url = `/api/${kind}/${job.id}`;
-      this.cancel.hidden = false;
+      this.cancelButton.hidden = false;
+      if (this.#unwanted) this.cancel();
       while (job.state === "queued" || job.state === "running") {
         this.announce(this.#show(kind, job));
         job = await patientGet(`${this.#url}?${untilNews(job)}`, () => {
@@ -54,6 +64,8 @@ export class JobFollower {
       }
       return job;
     } finally {
+      this.#url = null;
+      if (document.activeElement === this.cancelButton) pressed.focus({ preventScroll: true });
       this.row.hidden = true;
     }
   }

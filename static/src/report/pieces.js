@@ -42,7 +42,7 @@ export function problems(report, goToLine) {
       h("p", { class: "notice-title" }, title, line && lineLink(line, goToLine)),
       h("p", { class: "message" }, withCode(message)),
       hint && h("p", { class: "message" }, h("strong", {}, "Hint: "), withCode(hint)),
-      detail && h("details", {}, h("summary", {}, "Spark's own message"), printed(detail)),
+      detail && h("details", {}, h("summary", {}, "The original message"), printed(detail)),
     );
   return [
     report.error &&

@@ -16,7 +16,9 @@ export function runReport(report, goToLine) {
   const pieces = [
     problems(report, goToLine),
     printedAndDisplayed(report),
-    report.result && !shown && section("Result", dataTable("Result", report.result)),
+    report.result?.columns.length &&
+      !shown &&
+      section("Result", dataTable("Result", report.result)),
     classified.length &&
       section(
         "Steps",

@@ -25,7 +25,7 @@ function row({ id, verdict, score, accepted_at: acceptedAt }, number, restore) {
       const [{ report }, code] = await Promise.all([api("GET", url), api("GET", `${url}/code`)]);
       const button = h(
         "button",
-        { type: "button", class: "button", onclick: () => restore(code) },
+        { type: "button", class: "button", onclick: () => restore(id, code, report) },
         "Put this code in the editor",
       );
       fill(body, gradeReport(report), section("Code", printed(code.source), h("p", {}, button)));

@@ -1,5 +1,5 @@
 import { api } from "../lib/api.js";
-import { fill, h, mark } from "../lib/dom.js";
+import { authored, fill, h, mark } from "../lib/dom.js";
 
 export function mount(form, { url, kind, answer }) {
   const options = [...form.querySelectorAll(".option")];
@@ -20,8 +20,7 @@ export function mount(form, { url, kind, answer }) {
     clear();
     for (const { index, correct, explanation_html: html } of feedback.options) {
       const answered = classify || feedback.chosen.includes(index);
-      const words = h("div", { class: "prose" });
-      words.innerHTML = html; // the author's Markdown, sanitised when the course was loaded
+      const words = authored(html);
       options[index].append(h("div", { class: "explanation" }, answered && mark(correct), words));
       if (answered) options[index].classList.add(correct ? "right" : "wrong");
     }

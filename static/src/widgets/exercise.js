@@ -1,4 +1,4 @@
-import { api } from "../lib/api.js";
+import { api, patientGet } from "../lib/api.js";
 import { h, icon, part } from "../lib/dom.js";
 import { DraftSaver } from "../lib/drafts.js";
 import { JobFollower } from "../lib/job.js";
@@ -17,7 +17,7 @@ export function mount(element, state) {
   const labels = state.labelled ? new Labels(bench, state, saveDraft) : null;
   const help = new Help(element, bench, url, state.hints);
   let lastRequest = null;
-  let graded = null; // the latest submission whose labels were marked, and its code
+  let graded = null; // the submission in hand, if its labels were marked, and its code
 
   const answer = () => ({ ...bench.code, labels: { ...labels?.chosen } });
 
@@ -58,13 +58,13 @@ export function mount(element, state) {
     if (!report) return;
     const summary = gradeSummary(report);
     labels?.showSteps(report.steps, code.source);
-    offerXray(report.cases.length && !report.withheld ? { id: job.id, code } : null);
+    offerXray(job.id, code, report);
     bench.show(
       [gradeReport(report, bench.goToLine), graded && nextSteps()],
       report.steps_changed ? summary : `${VERDICTS[report.verdict]}. ${summary}`,
     );
     if (report.steps_changed) labels?.focusFirstUnlabelled();
-    else listAttempts(await api("GET", submissionsUrl));
+    else listAttempts(await patientGet(submissionsUrl));
     element.dispatchEvent(new Event("answered", { bubbles: true }));
   }
 
@@ -73,8 +73,8 @@ export function mount(element, state) {
     help.update(attempts);
   }
 
-  function offerXray(submission) {
-    graded = submission;
+  function offerXray(id, { source, language } = {}, report = null) {
+    graded = report?.cases.length && !report.withheld ? { id, code: { source, language } } : null;
     bench.xrayButton.hidden = !graded;
     bench.closeXray();
   }
@@ -88,16 +88,16 @@ export function mount(element, state) {
     return h("p", {}, h("button", { type: "button", class: "button", onclick: openXray }, words));
   }
 
-  function restore(code) {
-    if (!(code.language in state.starters)) return;
-    bench.load(code);
+  function restore(id, code, report) {
+    if (!(code.language in state.starters && bench.load(code))) return;
+    offerXray(id, code, report);
     if (labels) labels.chosen = code.labels;
     saveDraft();
   }
 
   bench.addEventListener("edit", saveDraft);
   part(element, "submit").addEventListener("click", submit);
-  bench.addEventListener("clear", () => offerXray(null));
+  bench.addEventListener("clear", () => offerXray());
   bench.xrayButton.addEventListener("click", openXray);
   listAttempts(state.attempts);
 

@@ -1,10 +1,11 @@
 import { api } from "../lib/api.js";
 import { authored, fill, h, part } from "../lib/dom.js";
-import { printed } from "../report/pieces.js";
 
 /** Hints one at a time, then the model solution. The server hands over each when it is asked for. */
 export class Help {
   #passing = null; // the id of the latest submission that passed
+  #code = h("div");
+  #sources = {}; // the model solution as HTML, by language
 
   constructor(element, bench, url, hints) {
     Object.assign(this, { bench, url, hints });
@@ -13,6 +14,7 @@ export class Help {
     this.solution = part(this.root, "solution");
     this.actions = part(this.root, "help-actions");
     this.status = part(this.root, "help-status");
+    bench.addEventListener("clear", () => this.#showCode());
   }
 
   update(attempts) {
@@ -80,14 +82,22 @@ export class Help {
     keepTrying.focus();
   }
 
+  /** In the editor's language, if the solution has it. */
+  #showCode() {
+    const html = this.#sources[this.bench.editor.language] ?? Object.values(this.#sources)[0];
+    fill(this.#code, html && authored(html));
+  }
+
   async #openSolution() {
-    const { sources, explanation_html: explanation } = await api("POST", `${this.url}/solution`);
+    const solution = await api("POST", `${this.url}/solution`);
+    this.#sources = solution.sources_html;
+    this.#showCode();
     const stages = h("div");
     fill(
       this.solution,
       h("strong", {}, "Model solution"),
-      printed((sources[this.bench.code.language] ?? Object.values(sources)[0]).trimEnd()),
-      explanation && authored(explanation),
+      this.#code,
+      solution.explanation_html && authored(solution.explanation_html),
       stages,
     );
     this.#draw();

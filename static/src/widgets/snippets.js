@@ -24,8 +24,7 @@ export function mountSnippets(panel, bench) {
 
   function row(snippet) {
     const open = () => {
-      bench.load(snippet);
-      nameInput.value = openName = snippet.name;
+      if (bench.load(snippet)) nameInput.value = openName = snippet.name;
     };
     const remove = () => {
       if (!confirm(`Delete “${snippet.name}”?`)) return;
@@ -53,7 +52,6 @@ export function mountSnippets(panel, bench) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const name = nameInput.value.trim();
-    if (!name) return;
     const replacesAnother = name !== openName && saved.some((snippet) => snippet.name === name);
     if (replacesAnother && !confirm(`Replace “${name}”?`)) return;
     openName = name;

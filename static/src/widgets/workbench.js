@@ -23,6 +23,7 @@ export class Workbench extends EventTarget {
     this.root = parent.querySelector(".workbench");
     this.output = part(this.root, "output");
     this.draftStatus = part(this.root, "draft-status");
+    this.output.before(JobFollower.row());
     this.jobs = new JobFollower(this.root, (text) => this.announce(text));
     this.editor = new Editor(part(this.root, "editor"), {
       sources: Object.fromEntries(
@@ -52,12 +53,21 @@ export class Workbench extends EventTarget {
 
   goToLine = (line) => this.editor.goToLine(line);
 
-  /** Puts other code in the editor. The focus goes there too, so Ctrl+Z brings the old code back. */
+  /**
+   * Puts other code in the editor. The focus goes there too, so Ctrl+Z brings the old code back.
+   * While a job is under way it returns false instead, since the report must meet its own code.
+   */
   load({ source, language }) {
+    if (this.#busy) {
+      this.jobs.row.scrollIntoView({ block: "nearest" });
+      this.announce("Wait for the result, or cancel, before you replace the code.");
+      return false;
+    }
     this.editor.switchTo(language);
     this.editor.source = source;
     this.#switchTo(language);
     this.editor.view.focus();
+    return true;
   }
 
   announce(text) {
@@ -160,8 +170,8 @@ export class Workbench extends EventTarget {
     // A report must meet the language that it was asked for.
     for (const tab of this.tabs) tab.disabled = busy;
     // Not `disabled`, which would drop the keyboard's focus from the button that was pressed.
-    for (const button of this.root.querySelectorAll(".bar button:not([data-part=xray])"))
-      button.setAttribute("aria-disabled", busy);
+    for (const name of ["run", "submit", "reset"])
+      part(this.root, name)?.setAttribute("aria-disabled", busy);
     if (busy) this.announce("");
   }
 }

@@ -64,6 +64,7 @@ export class XrayPanel {
   }
 
   async open(subject) {
+    this.jobs.cancel();
     this.root.hidden = false;
     [this.#subject, this.#xray, this.#step] = [subject, null, null];
     this.#details = new Map();
@@ -74,6 +75,8 @@ export class XrayPanel {
   }
 
   close(byHand = false) {
+    // A learner has one job at a time, so an X-ray that nobody awaits would hold up their next Run.
+    this.jobs.cancel();
     this.root.hidden = true;
     this.#subject = this.#xray = this.#step = null;
     this.#link();
