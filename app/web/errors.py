@@ -46,6 +46,12 @@ _DATABASE_ERRORS = {
     OperationalError: (503, "The database cannot be reached just now. Try again in a moment."),
     DataError: (422, "This holds a NUL character or a huge number, which cannot be stored."),
 }
+# Starlette's own words for these only repeat the status.
+_REWORDED = {
+    "Not Found": "There is nothing at this address.",
+    "Method Not Allowed": "This address does not take that kind of request.",
+}
+_OUR_FAULT = "Something went wrong on our side. Try again in a moment."
 
 
 def add_error_handlers(app: FastAPI) -> None:
@@ -56,6 +62,7 @@ def add_error_handlers(app: FastAPI) -> None:
     app.exception_handler(HTTPException)(_http_error)
     app.exception_handler(RequestValidationError)(_invalid_request)
     app.exception_handler(LimitExceeded)(_over_a_limit)
+    app.exception_handler(Exception)(_unexpected)
 
 
 def _plain(status: int, request: Request, error: Exception) -> Response:
@@ -68,8 +75,13 @@ def _from_the_database(status: int, sentence: str, request: Request, error: Exce
 
 
 def _http_error(request: Request, error: HTTPException) -> Response:
-    detail = "There is nothing at this address." if error.detail == "Not Found" else error.detail
+    detail = _REWORDED.get(error.detail, error.detail)
     return _respond(request, error.status_code, detail, error.headers)
+
+
+def _unexpected(request: Request, _: Exception) -> Response:
+    """Starlette raises the error again afterwards, so it still reaches the log."""
+    return _respond(request, 500, _OUR_FAULT)
 
 
 def _invalid_request(request: Request, error: RequestValidationError) -> Response:

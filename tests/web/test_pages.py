@@ -31,6 +31,28 @@ def test_an_unknown_address_gets_a_page_or_json_as_fits(client):
     )
 
 
+def test_a_fault_of_ours_gets_a_sentence_and_not_its_details(site, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("inner workings")
+
+    monkeypatch.setattr("app.web.routes.pages.course_progress", fail)
+    page = site.client().get("/")
+    assert page.status_code == 500
+    assert "Something went wrong on our side." in page.text
+    assert "inner workings" not in page.text
+
+
+def test_an_exercise_leads_on_through_its_lesson_and_back_from_signing_in(client, course):
+    def links(exercise_id):
+        page = client.get(f"/exercises/{exercise_id}").text
+        assert f'href="/sign-in?next=/exercises/{exercise_id}"' in page
+        return re.findall(r'href="([^"]*)" rel="(?:prev|next)"', page)
+
+    first, second, third, last = course.lessons[1].exercise_ids
+    assert links(first) == [f"/exercises/{second}"]
+    assert links(last) == [f"/exercises/{third}", f"/lessons/{LESSON}#exercise-{last}"]
+
+
 def test_a_lesson_page_is_the_same_whatever_its_answers_and_solutions_are(start_site, course):
     def other_answers(block):
         if not isinstance(block, Check):

@@ -53,10 +53,18 @@ def exercise_page(
     request: Request, site: Site, exercise: ThisExercise, user: Visitor
 ) -> HTMLResponse:
     lesson = next((x for x in site.course.lessons if exercise.id in x.exercise_ids), None)
+    before, after = _neighbours(lesson.exercise_ids, exercise.id) if lesson else ("", "")
     with site.database() as session:
         workspace = editors.for_exercise(session, user, exercise)
     return render(
-        request, "exercise.html", user, exercise=exercise, lesson=lesson, workspace=workspace
+        request,
+        "exercise.html",
+        user,
+        exercise=exercise,
+        lesson=lesson,
+        workspace=workspace,
+        previous=site.course.exercises.get(before),
+        following=site.course.exercises.get(after),
     )
 
 
@@ -65,3 +73,10 @@ def playground_page(request: Request, site: Site, user: Visitor) -> HTMLResponse
     with site.database() as session:
         workspace = editors.for_playground(session, user, site.course)
     return render(request, "playground.html", user, workspace=workspace)
+
+
+def _neighbours(ids: list[str], middle: str) -> tuple[str, str]:
+    """Empty at either end."""
+    padded = ["", *ids, ""]
+    position = padded.index(middle)
+    return padded[position - 1], padded[position + 1]

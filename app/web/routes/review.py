@@ -1,8 +1,6 @@
-"""The review of what a learner got wrong, and their bookmark."""
+"""The review of what a learner got wrong."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Body, HTTPException, Request
+from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
@@ -11,10 +9,10 @@ from app.content.markdown import highlight
 from app.content.models import Check, Option
 from app.grading.report import Step
 from app.jobs import submissions
-from app.progress import checks, resume, review
+from app.progress import checks, review
 from app.web.bodies import CheckBody
 from app.web.rendering import render, with_code
-from app.web.services import Learner, Site, ThisLesson, Visitor, found
+from app.web.services import Learner, Site, Visitor, found
 
 router = APIRouter()
 
@@ -44,16 +42,6 @@ def label_again(
         with site.database.begin() as session:
             review.record_correction(session, submission, step)
     return feedback
-
-
-@router.put("/api/lessons/{lesson_id}/bookmark", status_code=204)
-def save_bookmark(
-    site: Site, lesson: ThisLesson, user: Learner, anchor: Annotated[str, Body(embed=True)]
-) -> None:
-    if anchor not in resume.anchors_in(lesson):
-        raise HTTPException(422, "This lesson has no such section.")
-    with site.database.begin() as session:
-        resume.save_bookmark(session, user, lesson, anchor)
 
 
 def _as_check(step: Step) -> Check:

@@ -1,15 +1,15 @@
-"""A learner's drafts, snippets, hints and answers to knowledge checks."""
+"""A learner's drafts, bookmark, snippets, hints and answers to knowledge checks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Path
+from fastapi import APIRouter, Body, Depends, HTTPException, Path
 
 from app.classes.withholding import check_key, withheld_from
 from app.db.tables import User
 from app.jobs.admission import check_size
-from app.progress import checks, drafts, hints, snippets
+from app.progress import checks, drafts, hints, resume, snippets
 from app.web.bodies import CheckBody, Code, LabelledCode, SnippetBody
 from app.web.services import (
     Learner,
@@ -44,6 +44,16 @@ def save_playground_draft(site: Site, user: Learner, body: Code) -> None:
     check_size(site.settings.limits, body.program())
     with site.database.begin() as session:
         drafts.save(session, user, drafts.PLAYGROUND, body.language, body.source, {})
+
+
+@router.put("/lessons/{lesson_id}/bookmark", status_code=204)
+def save_bookmark(
+    site: Site, lesson: ThisLesson, user: Learner, anchor: Annotated[str, Body(embed=True)]
+) -> None:
+    if anchor not in resume.anchors_in(lesson):
+        raise HTTPException(422, "This lesson has no such section.")
+    with site.database.begin() as session:
+        resume.save_bookmark(session, user, lesson, anchor)
 
 
 @router.post("/exercises/{exercise_id}/hints/{number}")
