@@ -70,6 +70,11 @@ def infer(path: Path, options: RowsSpec, types: Mapping[str, str]) -> Inferred:
         raise NotPossible(f"The file has no column `{name}`.{suggestion(name, names)}")
     for name in (name for place, name in enumerate(names) if not name or name in names[:place]):
         raise NotPossible(f"Each column needs a heading of its own, but `{name}` is not one.")
+    for name, ddl in types.items():
+        try:
+            parse_type(ddl)
+        except ValueError as error:
+            raise NotPossible(f"Column `{name}`: {error}") from error
 
     def declared(proposals: list[str]) -> tuple[tuple[Column, ...], pa.Schema]:
         pairs = zip(names, proposals, strict=True)

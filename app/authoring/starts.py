@@ -1,6 +1,7 @@
 """A working start for a course, a lesson or an exercise. Each passes `check` as it is."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
@@ -38,9 +39,10 @@ def course_files(title: str) -> Files:
     }
 
 
-def lesson_files(root: Path, lesson_id: str) -> Files:
+def lesson_files(lesson_id: str, others: Iterable[str | Path]) -> Files:
+    """`others` are the files under `lessons/`."""
     _check_id(lesson_id)
-    taken = [name for x in root.glob("lessons/*.md") if (name := LESSON_FILE.fullmatch(x.name))]
+    taken = [name for x in others if (name := LESSON_FILE.fullmatch(Path(x).name))]
     if any(name["id"] == lesson_id for name in taken):
         raise NotPossible(f"There is already a lesson `{lesson_id}`.")
     number = 1 + max((int(name["number"]) for name in taken), default=0)

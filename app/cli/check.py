@@ -14,7 +14,12 @@ if TYPE_CHECKING:
 
 def check(
     course_dir: Annotated[
-        Path | None, typer.Argument(help="A course folder. By default, the built-in course.")
+        Path | None,
+        typer.Argument(
+            exists=True,
+            file_okay=False,
+            help="A course folder. By default this one, if it is one, or else the built-in course.",
+        ),
     ] = None,
     only: Annotated[
         list[str] | None,
@@ -39,7 +44,8 @@ def check(
     from app.resources import BUNDLE_ROOT
 
     settings = read_settings(course_dir=course_dir)
-    loader = CourseLoader(settings.course_dir or BUNDLE_ROOT)
+    default = Path() if Path("course.toml").is_file() else BUNDLE_ROOT
+    loader = CourseLoader(settings.course_dir or default)
     reading = loader.read()
     selection = select(reading, only or ())
     found = Findings(problems=list(selection.problems))

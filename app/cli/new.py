@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -29,6 +30,7 @@ def course(folder: Annotated[Path, typer.Argument(help="Made if it does not exis
     title = folder.resolve().name.replace("-", " ").replace("_", " ").capitalize()
     with _refusals():
         _write(folder, starts.course_files(title))
+    typer.echo(f"To see it, run: spark-forge serve --course {quote(str(folder))}")
 
 
 @new.command()
@@ -37,14 +39,17 @@ def lesson(lesson_id: Id, course: Course = Path()) -> None:
     from app.authoring import starts
 
     with _refusals():
-        _write(_existing(course), starts.lesson_files(course, lesson_id))
+        _write(_existing(course), starts.lesson_files(lesson_id, course.glob("lessons/*")))
 
 
 @new.command()
 def exercise(
     exercise_id: Id,
     course: Course = Path(),
-    kind: Literal["write", "fix", "cheaper", "classify"] = "write",
+    kind: Annotated[
+        Literal["write", "fix", "cheaper", "classify"],
+        typer.Option(help="What the learner does with a pipeline."),
+    ] = "write",
     data: Annotated[
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="A file to cut the cases from."),
@@ -69,23 +74,29 @@ def exercise(
     from app.authoring.inference import infer, reading_options
 
     _existing(course)
+    reading = {
+        "null_values": null_values,
+        "sheet": sheet,
+        "encoding": encoding,
+        "decimal_mark": decimal_mark,
+        "date_format": date_format,
+        "timestamp_format": timestamp_format,
+        "spaces": spaces,
+    }
+    if data is None and (types or any(reading.values())):
+        fail("Those options say how to read a file. Name it with --data.", 2)
+    if any("=" not in each for each in types or ()):
+        fail("Give --type a column and its type, such as --type zip=string.", 2)
     with _refusals():
         inferred = None
         if data is not None:
-            options = reading_options(
-                null_values=null_values,
-                sheet=sheet,
-                encoding=encoding,
-                decimal_mark=decimal_mark,
-                date_format=date_format,
-                timestamp_format=timestamp_format,
-                spaces=spaces,
-            )
-            inferred = infer(data, options, dict(x.partition("=")[::2] for x in types or ()))
+            overruled = dict(each.split("=", 1) for each in types or ())
+            inferred = infer(data, reading_options(**reading), overruled)
             for column in inferred.columns:
                 typer.echo(f"{column.name}: {column.type}")
         name = table or (starts.table_name(data.name) if data else "sales")
         _write(course, starts.exercise_files(exercise_id, kind, name, inferred))
+    typer.echo(f"Make it yours, then run: spark-forge check {quote(str(course))}")
 
 
 @new.command()

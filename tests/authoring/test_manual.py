@@ -50,3 +50,8 @@ def test_a_newcomer_gets_their_exercise_live(tmp_path, monkeypatch, grader, star
     assert (result.exit_code, printed["ok"], printed["exercises"]) == (1, False, 1)
     assert printed["problems"][0]["file"] == "exercises/visits-by-clinic/starter.py"
     assert "already exists" in run("new", "course", "clinic").output
+
+    monkeypatch.chdir(folder)
+    assert "starter already passes" in run("check", "--only", "visits-by-clinic").output
+    assert "--data" in run("new", "exercise", "other", "--type", "fee=int").output
+    assert not (folder / "exercises/other").exists()

@@ -91,8 +91,7 @@ def go_back_to_built_in(site: Site) -> None:
 
 @router.post("/lessons")
 def add_lesson(site: Site, body: NewPart) -> dict[str, str]:
-    site.studio.draft.read()
-    files = starts.lesson_files(site.studio.draft.root, body.id)
+    files = starts.lesson_files(body.id, site.studio.draft.files_at("lessons"))
     return _add(site, files, next(iter(files)))
 
 
