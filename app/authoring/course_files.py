@@ -16,13 +16,22 @@ def paths_in(root: Path) -> list[Path]:
 
 
 def is_course_file(name: str) -> bool:
-    parts = name.split("/")
-    plain = all(part and not part.startswith((".", "__pycache__")) for part in parts)
+    folder, _, rest = name.partition("/")
+    return name == SETTINGS or (folder in FOLDERS and bool(rest) and is_plain(name))
+
+
+def is_plain(name: str) -> bool:
+    visible = all(part and not part.startswith((".", "__pycache__")) for part in name.split("/"))
     typable = name.isprintable() and "\\" not in name and len(name.encode()) <= _LONGEST_NAME
-    return name == SETTINGS or (plain and typable and len(parts) > 1 and parts[0] in FOLDERS)
+    return visible and typable
 
 
 def check_name(name: str) -> None:
+    if not is_plain(name):
+        raise NotPossible(
+            "Give the file a short name such as wrong/forgets-nulls.py, "
+            "with no backslash, and no part that is empty or starts with a dot."
+        )
     if not is_course_file(name):
         raise NotPossible(f"A course file is {SETTINGS}, or lies under {', '.join(FOLDERS)}.")
 

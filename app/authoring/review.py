@@ -1,16 +1,14 @@
 """Checks the draft in the background, and publishes it only if nothing is wrong."""
 
 import logging
-import tempfile
 import threading
 from collections.abc import Hashable
-from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from app.authoring.check.course import Part, prove, select
+from app.authoring.check.course import Part, follow_links, prove, select
 from app.authoring.check.findings import Findings
-from app.authoring.check.outputs import update_outputs
+from app.authoring.check.outputs import with_true_outputs
 from app.authoring.draft import Draft
 from app.authoring.live import LiveCourse
 from app.authoring.refusal import DraftChanged, NotPossible
@@ -113,23 +111,19 @@ class Reviewer:
             progress=advance,
             cancel=cancel,
         )
+        if request.publish:
+            # An edit may have renamed a heading that an unchanged page links to.
+            rest = [part for part in selection.parts if part not in parts]
+            found.add(follow_links(reading.course, self._draft.root, rest))
         if found.ok:
             self._proved.update(_identity(part, shared) for part in parts)
         if request.publish and found.ok:
             self._live.source.publish(version)
             progress.published = True
         elif request.update and not request.publish:
-            self._draft.amend(self._with_true_outputs(row.draft, found), version)
+            mended = with_true_outputs(found, lambda name: self._draft.content(row.draft[name]))
+            self._draft.amend(mended, version)
         return found
-
-    def _with_true_outputs(self, files: Manifest, found: Findings) -> dict[str, bytes]:
-        with tempfile.TemporaryDirectory() as scratch:
-            paths = {stale.file: Path(scratch, stale.file) for stale in found.stale.values()}
-            for name, path in paths.items():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(self._draft.content(files[name]))
-            update_outputs(Path(scratch), found)
-            return {name: path.read_bytes() for name, path in paths.items()}
 
 
 def _is_live(part: Part, live: Course, shared_changed: bool) -> bool:

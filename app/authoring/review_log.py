@@ -64,6 +64,9 @@ class ReviewLog:
                 return progress
             time.sleep(_ASK_EVERY_SECONDS)
 
+    def is_running(self) -> bool:
+        return (progress := self.latest()) is not None and not progress.finished
+
     def cancel(self) -> None:
         with self._database.begin() as session:
             session.execute(self._update.values(cancelled=True))

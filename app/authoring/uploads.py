@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import delete
 
+from app.authoring import course_files
 from app.authoring.inference import Inferred, infer, reading_options
 from app.authoring.refusal import NotPossible
 from app.courses import contents
@@ -38,8 +39,7 @@ class Uploads:
         self._read: tuple[str, Inferred] | None = None
 
     def keep(self, user: User, name: str, file: Path) -> None:
-        plain = name.isprintable() and not name.startswith(".") and "/" not in name
-        if not plain or not 0 < len(name.encode()) <= 200:
+        if "/" in name or not course_files.is_plain(name):
             raise NotPossible("Give the file a shorter, plainer name.")
         [digest] = contents.store(self._database, [file.read_bytes()])
         with self._database.begin() as session:

@@ -144,6 +144,11 @@ def test_stale_output_is_found_and_rewritten(started, check):
     assert found.ok
     assert check(started, "first-steps").ok
 
+    started.write(LESSON, start + python + "\n```python\nnope\n```\n")
+    update_outputs(started.root, found := check(started, "first-steps"))
+    [problem] = found.problems
+    assert (started.root / LESSON).read_text().splitlines()[problem.line - 1] == "nope"
+
 
 def test_each_false_claim_in_a_lesson_is_found(started, check):
     started.write(

@@ -1,6 +1,7 @@
 """Editing and publishing over HTTP, and edits to the folder of a running server."""
 
 import io
+import re
 import time
 import zipfile
 
@@ -84,6 +85,25 @@ def test_only_a_draft_that_passes_is_published(site, owner, started):
     assert "Fresh words." in site.client().get(f"/exercises/{ID}").text
     assert (started.root / TASK).read_text() == "Fresh words."
     assert site.services.studio.draft.changes() == []
+
+
+def test_an_edit_that_breaks_a_link_elsewhere_is_not_published(owner, started):
+    lesson = "lessons/01-first-steps.md"
+    started.write(
+        "lessons/02-more.md", "# More\n\n> 1 minute. M.\n\n[Back](01-first-steps.md#try-it)"
+    )
+    save(owner, lesson, "# First\n\n> 1 minute. F.\n\n## Renamed\n")
+    status = publish(owner)
+    [problem] = status["findings"]["problems"]
+    assert (status["published"], problem["file"]) == (False, "lessons/02-more.md")
+
+
+def test_the_overview_shows_all_that_publishing_would_change(owner):
+    owner.delete(f"{API}/files/exercises/{ID}")
+    save(owner, "files/notes.txt", "Notes.")
+    page = owner.get("/author").text
+    assert re.search(f"{ID}</s>.*Deleted once you publish", page)
+    assert re.search(r"Shared files</a>\s*<span[^>]*>Not published", page)
 
 
 def test_the_built_in_course_is_published_as_a_copy(start_site):

@@ -28,7 +28,10 @@ def test_from_an_upload_to_a_published_exercise(page, start_site, tmp_path):
     file = {"name": "visits.csv", "mimeType": "text/csv", "buffer": VISITS}
     dialog.get_by_label("Your data").set_input_files(file)
     expect(dialog).to_contain_text("could have the day or the month first")
+    dialog.get_by_role("button", name="Create").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("The reason is given above.")
     dialog.get_by_label("date_format").fill("%d/%m/%Y")
+    expect(dialog.get_by_role("alert")).to_be_empty()
     page.keyboard.press("Tab")
     expect(dialog.get_by_role("cell", name="2025-02-03")).to_be_visible()
     expect(dialog.get_by_label("visit", exact=True)).to_have_value("string")
@@ -66,3 +69,15 @@ def test_from_an_upload_to_a_published_exercise(page, start_site, tmp_path):
     ready(page)
     expect(preview).to_contain_text("A new DataFrame")
     assert_accessible(page)
+
+    # Neither the last keys nor a running check is lost by leaving the page.
+    write(main, "# Slow\n\n> 1 minute. Waits.\n\n```python\nimport time\ntime.sleep(60)\n```\n")
+    page.get_by_role("link", name="Your draft").click()
+    expect(page.get_by_role("link", name="Slow")).to_be_visible()
+    ready(page)
+    with page.expect_response("**/api/author/check"):
+        page.get_by_role("button", name="Check and publish").click()
+    page.reload()
+    ready(page)
+    page.get_by_role("region", name="Check").get_by_role("button", name="Cancel").click()
+    expect(main).to_contain_text("The check was cancelled.")

@@ -105,7 +105,7 @@ def prove(
         else:
             proofs.append(partial(prove_exercise, part))
 
-    found = _follow_links(course, root, parts)
+    found = follow_links(course, root, parts)
     progress(0, len(proofs))
     # One more than the cores, since a proof often waits for another process.
     with ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _MOST_AT_ONCE)) as pool:
@@ -120,7 +120,7 @@ def prove(
     return found
 
 
-def _follow_links(course: Course, root: Path, parts: Iterable[Part]) -> Findings:
+def follow_links(course: Course, root: Path, parts: Iterable[Part]) -> Findings:
     found, pages = Findings(), links.anchors_by_page(course)
     for part in parts:
         file = f"exercises/{part.id}/task.md" if isinstance(part, Exercise) else part.file

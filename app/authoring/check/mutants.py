@@ -25,6 +25,10 @@ def try_mutants(proof: ExerciseProof) -> None:
                     f"No case catches `{mutant.change}`. Add rows that do, "
                     f"or explain it under [harmless_changes]: {entry}",
                 )
+    if not found.mutants:
+        found.note(
+            proof.file(), 1, "The cases were not tested: no small change fits this solution."
+        )
     for change in exercise.harmless_changes.keys() - uncaught:
         message = f"`{change}` is now caught, or no longer tried. Take it off `harmless_changes`."
         found.problem(proof.file(), 1, message)

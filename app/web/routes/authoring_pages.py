@@ -29,12 +29,17 @@ def overview(request: Request, site: Site, user: Author) -> HTMLResponse:
     titles = {article.file: article.title for article in reading.course.articles} | {
         f"exercises/{name}": exercise.title for name, exercise in reading.course.exercises.items()
     }
-    changed = set(map(_place_of, changes))
+    changed, present = set(map(_place_of, changes)), set(map(_place_of, draft.files()))
     broken = {_place_of(problem.file) for problem in reading.problems}
-    places = [
-        {"name": x, "title": titles.get(x, x), "changed": x in changed, "broken": x in broken}
-        for x in sorted(set(map(_place_of, draft.files())))
-    ]
+    places = {
+        name: {
+            "title": titles.get(name, name.partition("/")[2]),
+            "changed": name in changed,
+            "broken": name in broken,
+            "deleted": name not in present,
+        }
+        for name in sorted(present | changed)
+    }
     return render(
         request,
         "authoring/overview.html",
@@ -46,6 +51,7 @@ def overview(request: Request, site: Site, user: Author) -> HTMLResponse:
         changes=changes,
         places=places,
         uploads=_UPLOADS,
+        checking=site.studio.reviewer.log.is_running(),
     )
 
 
@@ -55,7 +61,13 @@ def editor(request: Request, site: Site, user: Author, place: str) -> HTMLRespon
     first = [name for tab in _FIRST_TABS if (name := f"{place}/{tab}") in files]
     files = [*first, *sorted(set(files) - set(first), key=lambda name: (name.count("/"), name))]
     return render(
-        request, "authoring/editor.html", user, place=place, files=files, uploads=_UPLOADS
+        request,
+        "authoring/editor.html",
+        user,
+        place=place,
+        files=files,
+        uploads=_UPLOADS,
+        checking=site.studio.reviewer.log.is_running(),
     )
 
 

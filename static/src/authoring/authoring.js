@@ -1,4 +1,4 @@
-// The owner's pages. Learners never download any of this.
+// The authors' pages. Learners never download any of this.
 
 const PAGES = {
   editor: () => import("./editor-page.js"),

@@ -7,6 +7,7 @@ import { ask, upload } from "./requests.js";
 export class DataPicker {
   #file = null;
   #types = {};
+  #readable = true;
   #work = Promise.resolve();
 
   constructor(root) {
@@ -18,9 +19,10 @@ export class DataPicker {
     part(root, "options").addEventListener("change", () => this.#next(() => this.#propose()));
   }
 
-  /** Null when no file was chosen. */
+  /** Null when no file was chosen. Throws while the file cannot be read. */
   async choice() {
     await this.#work;
+    if (!this.#readable) throw new Error("The file cannot be read yet. The reason is given above.");
     return this.#file && this.#choice();
   }
 
@@ -33,7 +35,11 @@ export class DataPicker {
   }
 
   #next(step) {
-    this.#work = this.#work.then(step).catch((error) => this.#refuse(message(error.message)));
+    const attempt = () => {
+      this.#readable = true;
+      return step();
+    };
+    this.#work = this.#work.then(attempt).catch((error) => this.#refuse(message(error.message)));
   }
 
   async #upload(file) {
@@ -73,6 +79,7 @@ export class DataPicker {
   }
 
   #refuse(reason) {
+    this.#readable = false;
     fill(this.status, notice("bad", "The file cannot be read yet", reason));
     part(this.root, "options").open = true;
   }

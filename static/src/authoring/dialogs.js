@@ -1,6 +1,6 @@
 import { fill, part } from "../lib/dom.js";
 import { DataPicker } from "./data-picker.js";
-import { message, notice } from "./notices.js";
+import { failure } from "./notices.js";
 
 /** `act` gets the form's values, and its data if it has a picker. What it throws is shown. */
 export function mountDialog(root, name, act) {
@@ -11,6 +11,7 @@ export function mountDialog(root, name, act) {
   const picker = part(form, "data") && new DataPicker(part(form, "data"));
   root.querySelector(`[data-opens="${name}"]`).addEventListener("click", () => dialog.showModal());
   part(form, "close").addEventListener("click", () => dialog.close());
+  form.addEventListener("input", () => fill(part(form, "refusal")));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (submit.ariaDisabled === "true") return;
@@ -19,7 +20,7 @@ export function mountDialog(root, name, act) {
     try {
       await act(Object.fromEntries(new FormData(form)), await picker?.choice());
     } catch (error) {
-      fill(part(form, "refusal"), notice("bad", "Not done", message(error.message)));
+      fill(part(form, "refusal"), failure("Not done", error));
     } finally {
       submit.ariaDisabled = "false";
     }

@@ -2,16 +2,22 @@ import { fill, part, plural } from "../lib/dom.js";
 import { mount as mountTable } from "../report/table.js";
 import { mountDialog } from "./dialogs.js";
 import { FileEditor } from "./file-editor.js";
-import { message, notice, problemList } from "./notices.js";
+import { failure, notice, problemList } from "./notices.js";
 import { address, ask } from "./requests.js";
 import { mountReview } from "./review.js";
 
 export async function mount(root, { place }) {
   const tabs = [...root.querySelectorAll("[name=open-file]")];
   const preview = previewer(root, place);
-  const editor = new FileEditor(part(root, "editor"), part(root, "saved"), preview);
-  const complain = (error) =>
-    fill(part(root, "problems"), notice("bad", "Not done", message(error.message)));
+  const editor = new FileEditor(part(root, "editor"), part(root, "saved"), () => {
+    review.outdate();
+    preview();
+  });
+  const review = mountReview(root, {
+    before: () => editor.save(),
+    after: ({ update }) => update && editor.open(editor.name).then(preview),
+  });
+  const complain = (error) => fill(part(root, "problems"), failure("Not done", error));
 
   async function open(name, line) {
     if (name !== editor.name) await editor.open(name).catch(complain);
@@ -45,10 +51,13 @@ export async function mount(root, { place }) {
   addEventListener("hashchange", followAddress);
   part(root, "delete-file")?.addEventListener("click", () => remove(editor.name).catch(complain));
   part(root, "delete-all")?.addEventListener("click", () => remove(place).catch(complain));
-  part(root, "trial")?.addEventListener("click", (event) => {
-    const { href } = event.currentTarget;
+  // A link that is followed straight after typing waits for the save.
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link || !editor.unsaved || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    editor.save().then(() => location.assign(href), complain);
+    // If the save fails, the browser asks before it leaves.
+    editor.save().catch(() => {}).then(() => location.assign(link.href));
   });
   mountDialog(root, "new-file", async ({ name }) => {
     await ask("PUT", `files/${address(place)}/${address(name)}`, { text: "" });
@@ -57,11 +66,7 @@ export async function mount(root, { place }) {
   mountDialog(root, "new-dataset", async (_values, data) => {
     const [section, id] = place.split("/");
     await ask("POST", "datasets", { data, exercise: section === "exercises" ? id : null });
-    await reloadAt(`${place}/exercise.toml`);
-  });
-  mountReview(root, {
-    before: () => editor.save(),
-    after: ({ update }) => update && editor.open(editor.name).then(preview),
+    await reloadAt(section === "exercises" ? `${place}/exercise.toml` : `datasets/${data.table}.toml`);
   });
   await Promise.all([followAddress(), preview()]);
 }
@@ -74,7 +79,7 @@ function previewer(root, place) {
     const turn = ++latest;
     const answer = await ask("GET", `preview/${address(place)}`).catch((error) => ({ error }));
     if (turn !== latest) return;
-    if (answer.error) return fill(notices, notice("bad", "No preview", message(answer.error.message)));
+    if (answer.error) return fill(notices, failure("No preview", answer.error));
     const { html, problems } = answer;
     fill(notices, problems.length > 0 && notice("bad", plural(problems.length, "problem"), problemList(problems)));
     if (trial) Object.assign(trial, { hidden: !answer.trial, href: answer.trial });

@@ -14,8 +14,8 @@ const NOT_TEXT = "This file is too large to edit here, or is not text.";
 /** Edits one of the draft's files at a time, and saves it whenever the typing pauses. */
 export class FileEditor {
   name = null;
+  unsaved = false;
   #digest = null;
-  #unsaved = false;
   #timer = null;
   #work = Promise.resolve();
 
@@ -23,7 +23,7 @@ export class FileEditor {
     this.view = new EditorView({ parent, state: this.#state("File", "") });
     this.status = status;
     this.onSaved = onSaved;
-    addEventListener("beforeunload", (event) => this.#unsaved && event.preventDefault());
+    addEventListener("beforeunload", (event) => this.unsaved && event.preventDefault());
   }
 
   /** Rejects, and keeps the text on screen, if what was open cannot be saved. */
@@ -54,19 +54,19 @@ export class FileEditor {
   }
 
   async #save() {
-    if (!this.#unsaved) return;
-    while (this.#unsaved) {
+    if (!this.unsaved) return;
+    while (this.unsaved) {
       const { doc } = this.view.state;
       const body = { text: doc.toString(), digest: this.#digest };
       this.#digest = (await ask("PUT", `files/${address(this.name)}`, body)).digest;
-      this.#unsaved = doc !== this.view.state.doc;
+      this.unsaved = doc !== this.view.state.doc;
     }
     this.#say("Saved to the draft");
     this.onSaved();
   }
 
   #edited() {
-    this.#unsaved = true;
+    this.unsaved = true;
     this.#say("Saving…");
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.save().catch(() => {}), PAUSE_MS);

@@ -14,6 +14,10 @@ export function message(text) {
   return h("p", { class: "message" }, withCode(text));
 }
 
+export function failure(title, error) {
+  return notice("bad", title, message(error.message));
+}
+
 /** Each links to its line in the editor, unless the file is not one of the draft's. */
 export function problemList(problems, { linked = true } = {}) {
   const item = ({ file, line, message: text }) => {

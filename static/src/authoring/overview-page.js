@@ -1,7 +1,7 @@
 import { fill, part } from "../lib/dom.js";
 import { mountDialog } from "./dialogs.js";
-import { message, notice, problemList } from "./notices.js";
-import { address, ask, upload } from "./requests.js";
+import { failure, notice, problemList } from "./notices.js";
+import { address, ask, editorFor, upload } from "./requests.js";
 import { mountReview } from "./review.js";
 
 export function mount(root, { problems, folder, mostMb }) {
@@ -28,7 +28,10 @@ export function mount(root, { problems, folder, mostMb }) {
   mountDialog(root, "new-exercise", ({ id, kind }, data) =>
     ask("POST", "exercises", { id, kind, data }).then(edit),
   );
-  mountDialog(root, "new-dataset", (_values, data) => ask("POST", "datasets", { data }).then(edit));
+  mountDialog(root, "new-dataset", async (_values, data) => {
+    await ask("POST", "datasets", { data });
+    location.assign(editorFor(`datasets/${data.table}.toml`));
+  });
   mountDialog(root, "import", ({ file }) =>
     upload("course", file, mostMb).then(() => location.reload()),
   );
@@ -37,7 +40,7 @@ export function mount(root, { problems, folder, mostMb }) {
       if (!confirm(question)) return;
       ask(method, path).then(
         () => location.reload(),
-        (error) => fill(part(root, "problems"), notice("bad", "Not done", message(error.message))),
+        (error) => fill(part(root, "problems"), failure("Not done", error)),
       );
     });
   replacesDraft("discard", "Discard every change that has not been published?", "DELETE", "draft");

@@ -1,6 +1,6 @@
 import { api } from "../lib/api.js";
 
-export const API = "/api/author";
+const API = "/api/author";
 
 export function address(name) {
   return name.split("/").map(encodeURIComponent).join("/");
