@@ -13,7 +13,7 @@ from sqlalchemy import event
 
 from app.accounts import sign_ins
 from app.bench.big_class import fill_class
-from app.bench.figures import timed
+from app.bench.figures import Fact, timed
 from app.content.models import Course
 from app.db.database import Database, open_database
 from app.db.tables import User
@@ -30,7 +30,7 @@ _SIZES = (300, 3_000)
 _ROUNDS = 3
 
 
-def class_facts(course: Course) -> Iterator[tuple[str, float]]:
+def class_facts(course: Course) -> Iterator[Fact]:
     with open_grader(Settings(engine_quick_start=True), course) as grader:
         grader.wait_ready()
         for size in _SIZES:

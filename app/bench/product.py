@@ -19,9 +19,8 @@ from app.limits import PlatformFault
 COMMAND = (sys.executable, "-c", "from app.cli.main import cli; cli()")
 
 
-class Product:
-    def __init__(self, process: "subprocess.Popen[str]", client: httpx.Client) -> None:
-        self.process = process
+class Site:
+    def __init__(self, client: httpx.Client) -> None:
         self.client = client
 
     def wait_until_ready(self) -> None:
@@ -50,6 +49,14 @@ class Product:
             as_expected = report["verdict"] == workload.verdict
         if not as_expected:
             raise PlatformFault(f"{workload.name} got the wrong report: {report}")
+
+
+class Product(Site):
+    """A site that is one `serve`, started by us."""
+
+    def __init__(self, process: "subprocess.Popen[str]", client: httpx.Client) -> None:
+        super().__init__(client)
+        self.process = process
 
     def processes(self) -> list[psutil.Process]:
         root = psutil.Process(self.process.pid)

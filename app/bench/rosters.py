@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import insert, select
 
-from app.bench.figures import timed
+from app.bench.figures import Fact, timed
 from app.classes import assignments, classrooms
 from app.classes.members import Member
 from app.classes.roster import is_learner
@@ -28,14 +28,14 @@ _TITLES = [f"Sample assignment {number}" for number in range(20)]
 _ROUNDS = 3
 
 
-def roster_facts() -> Iterator[tuple[str, float]]:
+def roster_facts() -> Iterator[Fact]:
     for size in _SIZES:
         rounds = [dict(_round(size)) for _ in range(_ROUNDS)]
         for name in rounds[0]:
             yield f"{name}, {size:,} learners, ms", min(each[name] for each in rounds)
 
 
-def _round(size: int) -> Iterator[tuple[str, float]]:
+def _round(size: int) -> Iterator[Fact]:
     export = _export(size)
     with tempfile.TemporaryDirectory() as folder, open_database(Path(folder)) as database:
         with database.begin() as session:

@@ -6,7 +6,7 @@ from functools import partial
 
 import httpx
 
-from app.bench.figures import Fact, Row, Timing, timed
+from app.bench.figures import Fact, Row
 from app.bench.layout import (
     Layout,
     Service,
@@ -15,12 +15,12 @@ from app.bench.layout import (
     postgres_is_installed,
     start_database,
 )
-from app.bench.workloads import Workload, workloads
+from app.bench.product import Site
+from app.bench.sides import in_turns
+from app.bench.workloads import workloads
 from app.content.models import Course
-from app.grading.program import Program
 from app.limits import PlatformFault
 
-_TURN = 5
 _NAMES = {"alone": "one `serve`", "web": "separate processes"}
 
 
@@ -30,8 +30,7 @@ def separate_figures(course: Course, rounds: int, warm_up: int) -> Iterator[Row 
         raise PlatformFault("Timing separate processes needs PostgreSQL: apt install postgresql")
     workload = next(workloads())
     exercise = course.exercises[workload.exercise]
-    times: dict[str, list[float]] = {name: [] for name in _NAMES}
-    numbers = iter(range(len(times) * (warm_up + rounds)))
+    programs = [workload.program(exercise, number) for number in range(warm_up + rounds)]
     with open_layout() as layout, ExitStack() as stack:
         clients = {
             name: stack.enter_context(httpx.Client(base_url=url, timeout=130, trust_env=False))
@@ -39,13 +38,11 @@ def separate_figures(course: Course, rounds: int, warm_up: int) -> Iterator[Row 
         }
         for name, client in clients.items():
             layout.wait_for(name, partial(_is_ready, client))
-        for done in range(0, warm_up + rounds, _TURN):
-            for name, client in clients.items():
-                for _ in range(min(_TURN, warm_up + rounds - done)):
-                    program = workload.program(exercise, next(numbers))
-                    times[name].append(timed(partial(_submit, client, workload, program)))
+        sides = [partial(Site(client).perform, workload) for client in clients.values()]
+        timings = in_turns(sides, programs, warm_up)
     alone, separate = rows = [
-        Row(f"Submit, {title}", Timing.of(times[name][warm_up:])) for name, title in _NAMES.items()
+        Row(f"Submit, {title}", timing)
+        for title, timing in zip(_NAMES.values(), timings, strict=True)
     ]
     added = (separate.ours.p50_ms / alone.ours.p50_ms - 1) * 100
     yield from rows
@@ -78,11 +75,3 @@ def _is_ready(client: httpx.Client) -> bool:
         return bool(client.get("/api/status").json()["ready"])
     except httpx.TransportError:
         return False
-
-
-def _submit(client: httpx.Client, workload: Workload, program: Program) -> None:
-    body = {"source": program.source, "language": program.language, "labels": workload.labels}
-    path = f"/api/exercises/{workload.exercise}/submissions?wait=120"
-    job = client.post(path, json=body).raise_for_status().json()
-    if job["state"] != "done" or job["report"]["verdict"] != workload.verdict:
-        raise PlatformFault(f"{workload.name} got the wrong report: {job}")

@@ -55,7 +55,7 @@ def _rehearse_widely(spark: Spark) -> None:
     shown = {"show_string": {"input": query, "num_rows": 20, "truncate": 20}}
     for settings in ({}, *FOR_PURPOSE.values()):
         session = Session.create(spark.jvm, settings, spark.jvm.folder / "warehouse")
-        session.bind("rows", dataset.rows, dataset.schema).createOrReplaceTempView("rows")
+        session.over(dataset.rows, dataset.schema).createOrReplaceTempView("rows")
         list(session.execute(build(proto.Plan, root=shown)))
         session.physical_plan(Node(query), {})
         session.close()

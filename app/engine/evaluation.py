@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from app.connect.arrow import to_stream
 from app.connect.messages import Failure
@@ -10,7 +11,8 @@ from app.engine import results
 from app.engine.errors import SparkError
 from app.engine.protocol import Evaluation, PlannedStep, Rows
 from app.engine.session import Session
-from app.engine.workspace import Workspace, shared_frame_ids
+from app.engine.stacks import stacked_tables
+from app.engine.workspace import Workspace
 from app.plans.blame import first_to_fail
 from app.plans.kinds import classify
 from app.plans.steps import only_names_a_source
@@ -56,18 +58,23 @@ def _output(
 
 def _bound_outputs(workspace: Workspace, plan: Node) -> list[Rows | Failure]:
     """Empty if the first case fails: then the script's own session has the last word."""
-    cases = [shared_frame_ids(inputs) for inputs in workspace.cases]
-    with workspace.borrow("whole cases" if workspace.may_run_whole(plan) else "cases") as session:
+    whole, limits = workspace.may_run_whole(plan), workspace.limits
+    with workspace.borrow("whole cases" if whole else "cases") as session:
+        bind = partial(workspace.bind_stacks if whole else workspace.bind_case, session)
+        cases = workspace.cases
         if not workspace.journal.schema_from_data:
             try:
-                tables = results.tables_together(session, plan, cases, workspace.limits)
+                stacked = whole and stacked_tables(session, plan, bind(*cases), len(cases), limits)
+                tables = stacked or results.tables_together(
+                    session, plan, list(map(bind, cases)), limits
+                )
                 return [Rows(stream=to_stream(table)) for table in tables]
             except SparkError as error:
                 workspace.checked(error.failure)
         outputs: list[Rows | Failure] = []
-        for frame_ids in cases:
+        for inputs in cases:
             relation = proto.Relation()
-            plan.write_to(relation, frame_ids)
+            plan.write_to(relation, bind(inputs))
             outputs.append(_output(workspace, session, relation))
             if isinstance(outputs[0], Failure):
                 return []

@@ -74,6 +74,7 @@ def start_jvm(
         "-Xss64m",  # Spark recurses once or more for each call in a chain
         "-XX:+IgnoreUnrecognizedVMOptions",
         "-XX:+UseParallelGC",
+        "-XX:MaxHeapFreeRatio=60",  # or the heap creeps up to its limit, though it holds no more
         "-XX:-UsePerfData",
         *_archive_options(archive_to),
         "-Xlog:disable",  # it would write among the lines that we read

@@ -95,6 +95,7 @@ WHOLE_CASES = BOUND_CASES | {
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     # Spark reads this operator's whole class file anew for each aggregate in a query.
     "spark.sql.execution.useHashAggregateExec": "false",
+    "spark.sql.subexpressionElimination.enabled": "false",  # its cache costs more than it saves
 }
 
 # Plan requirements: the default optimizer, on inputs too large to broadcast unasked.

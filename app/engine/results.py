@@ -1,6 +1,7 @@
 """Run a plan and gather what it returns, within a run's limits."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -57,6 +58,11 @@ def table(
         plan = proto.Plan()
         plan.root.limit.limit = rows
         plan.root.limit.input.CopyFrom(relation)
+    return fetch(session, plan, limits)
+
+
+def fetch(session: Session, plan: proto.Plan, limits: Limits) -> pa.Table:
+    """For a plan that is capped already."""
     streams = (each.arrow_batch.data for each in responses(session, plan, limits))
     return pa.concat_tables([from_stream(data) for data in streams if data])
 
@@ -74,16 +80,12 @@ def tables_together(
             branch, relation = relation.set_op.right_input, relation.set_op.left_input
         branch.project.expressions.extend([named(literal(integer=index), "case"), ALL_COLUMNS])
         plan.write_to(branch.project.input, frame_ids)
-    # The cases come in order, each as a run of whole partitions.
-    combined = table(session, union, limits)
+    return split_by_case(table(session, union, limits), len(cases))
+
+
+def split_by_case(combined: pa.Table, cases: int) -> list[pa.Table]:
+    """Its first column numbers the cases, which come in order."""
     counts = {each["values"]: each["counts"] for each in pc.value_counts(combined[0]).to_pylist()}
-    return list(
-        _slices(combined.remove_column(0), (counts.get(case, 0) for case in range(len(cases))))
-    )
-
-
-def _slices(whole: pa.Table, lengths: Iterable[int]) -> Iterable[pa.Table]:
-    start = 0
-    for length in lengths:
-        yield whole.slice(start, length)
-        start += length
+    starts = accumulate((counts.get(case, 0) for case in range(cases)), initial=0)
+    rows = combined.remove_column(0)
+    return [rows.slice(start, end - start) for start, end in pairwise(starts)]

@@ -92,10 +92,11 @@ class Server:
     def _lend(self, channel: Channel, request: Open) -> None:
         spark = self._supervisor.spark()
         try:
-            workspace = Workspace(spark, request, _gather_datasets(channel, spark, request))
+            datasets = _gather_datasets(channel, spark, request)
         except JvmLost:
             raise PlatformFault("Spark stopped before the run began.") from None
-        lease = Lease(workspace)
+        room = spark.rooms.take(request.profile)
+        lease = Lease(Workspace(spark, room, request, datasets))
         try:
             with self._watchdog.watching(lease, spark, channel.connection):
                 reply: Reply = Answer()
@@ -107,7 +108,7 @@ class Server:
             channel.send(_after_loss(lease, spark, loss))
         finally:
             with suppress(JvmLost, SparkError):
-                workspace.close()
+                spark.rooms.give_back(room)
 
 
 def _gather_datasets(channel: Channel, spark: Spark, request: Open) -> dict[str, Dataset]:

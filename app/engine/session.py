@@ -43,15 +43,21 @@ class Session:
                 conf.set(key, value)
             return Session(self.jvm, spark)
 
-    def bind(self, frame_id: str, rows: Any, schema: Any, *, whole: bool = False) -> Any:
-        """Lets a plan read an RDD by id. Without a view, no SQL can name it."""
+    def over(self, rows: Any, schema: Any) -> Any:
+        """The JVM's DataFrame for an RDD."""
         with java_errors():
-            frame = self.spark.internalCreateDataFrame(rows, schema, False)
-            if whole:
-                frame = frame.coalesce(1).localCheckpoint(False)
+            return self.spark.internalCreateDataFrame(rows, schema, False)
+
+    def bind(self, frame_id: str, frame: Any) -> None:
+        """Lets a plan read it by id. Without a view, no SQL can name it."""
+        with java_errors():
             self._holder.cacheDataFrameById(frame_id, frame)
-            self.frame_ids.add(frame_id)
-            return frame
+        self.frame_ids.add(frame_id)
+
+    def unbind(self, frame_id: str) -> None:
+        with java_errors():
+            self._holder.removeCachedDataFrame(frame_id)
+        self.frame_ids.remove(frame_id)
 
     def clear_cache(self) -> None:
         with java_errors():
@@ -93,8 +99,11 @@ class Session:
         relation = proto.Relation()
         plan.write_to(relation, frame_ids)
         with java_errors():
-            executed = self.frame(relation).queryExecution().executedPlan()
-            # As a tree, since a column's name could forge a line of `explain`.
+            return self.describe(self.frame(relation).queryExecution().executedPlan())
+
+    def describe(self, executed: Any) -> Operator:
+        """As a tree, since a column's name could forge a line of `explain`."""
+        with java_errors():
             info = self.jvm.scala(f"{_SQL}.execution.SparkPlanInfo").fromSparkPlan(executed)
             return Operator.of(json.loads(self.jvm.json.writeValueAsString(info)))
 
@@ -105,7 +114,6 @@ class Session:
     def close(self) -> None:
         with java_errors():
             self.jvm.sessions.closeSession(self._holder.key(), True)
-        self.clear_cache()
 
     def _addressed(self, request: Any) -> Any:
         request.session_id = self._id

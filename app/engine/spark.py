@@ -3,7 +3,7 @@
 import pickle
 import sys
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -11,10 +11,11 @@ from pyspark.sql.types import LongType
 from pyspark.util import PythonEvalType
 
 from app.connect.protos import build, proto
-from app.engine.datasets import Dataset, Datasets
+from app.engine.datasets import Datasets
 from app.engine.errors import SparkError
 from app.engine.jvm import Jvm
 from app.engine.profiles import FOR_PURPOSE, Purpose
+from app.engine.rooms import Rooms
 from app.engine.session import Session
 from app.engine.sql_parser import SqlParser
 from app.plans.tree import ALL_COLUMNS, Node, literal
@@ -29,21 +30,18 @@ class Spark:
         self.jvm = jvm
         self.parse = SqlParser(jvm)
         self.datasets = Datasets(jvm)
+        self.rooms = Rooms(jvm)
         self._idle: defaultdict[Purpose, deque[Session]] = defaultdict(deque)
 
     @contextmanager
-    def borrow(self, purpose: Purpose, datasets: Iterable[Dataset]) -> Iterator[Session]:
-        """A warm session that has only ever run queries, with datasets bound by their digests."""
+    def borrow(self, purpose: Purpose) -> Iterator[Session]:
+        """A warm session that has only ever run queries."""
         idle = self._idle[purpose]
         try:
             session = idle.pop()
         except IndexError:
             session = Session.create(self.jvm, FOR_PURPOSE[purpose], self.jvm.folder / "warehouse")
         try:
-            for dataset in datasets:
-                if dataset.digest not in session.frame_ids:
-                    whole = purpose == "whole cases"
-                    session.bind(dataset.digest, dataset.rows, dataset.schema, whole=whole)
             yield session
         finally:
             if len(session.frame_ids) > _MOST_BOUND:
@@ -75,12 +73,12 @@ class Spark:
 
     def rehearse(self) -> None:
         plan = Node(build(proto.Relation, sql={"query": _REHEARSAL}))
-        with ThreadPoolExecutor(1) as beside, self.borrow("kinds", ()) as planning:
+        with ThreadPoolExecutor(1) as beside, self.borrow("kinds") as planning:
             running = beside.submit(self._execute, build(proto.Plan, root=plan.shell))
             self.parse(_REHEARSAL, "singleStatement")
             planning.physical_plan(plan, {})
             running.result()
 
     def _execute(self, plan: proto.Plan) -> None:
-        with self.borrow("cases", ()) as session:
+        with self.borrow("cases") as session:
             list(session.execute(plan))

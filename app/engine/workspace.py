@@ -1,10 +1,11 @@
 """One run's share of Spark: its inputs, its private session and its folder."""
 
 import re
-import secrets
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from app.connect.messages import INPUT_ID_PREFIX, Failure
@@ -14,8 +15,10 @@ from app.engine.errors import SparkError, java_errors
 from app.engine.journal import Journal
 from app.engine.profiles import Purpose
 from app.engine.protocol import Inputs, Open
+from app.engine.rooms import Room
 from app.engine.session import Session
 from app.engine.spark import Spark
+from app.engine.stacks import bind_stack
 from app.engine.strain import raise_if_not_a_mistake
 from app.gatekeeper.files import FileSpace
 from app.gatekeeper.names import parse_name, quote
@@ -25,17 +28,18 @@ from app.plans.kinds import Planner, Unplannable
 from app.plans.layout import ignores_layout
 from app.plans.physical import Operator
 from app.plans.tree import Node
-from app.workdir import files_under, remove_tree
+from app.workdir import files_under
 
 _MOST_WHOLE_BYTES = 2**20
 
 
 class Workspace:
-    def __init__(self, spark: Spark, request: Open, datasets: Mapping[str, Dataset]) -> None:
+    def __init__(
+        self, spark: Spark, room: Room, request: Open, datasets: Mapping[str, Dataset]
+    ) -> None:
         self.limits = request.limits
         self.cases = (request.inputs, *request.other_cases)
-        # Its name cannot be guessed, and nothing in it can be a link.
-        self.folder = spark.jvm.folder / "runs" / secrets.token_hex(16)
+        self.folder = room.folder
         qualified = {
             parse_name(each.qualified_name) for each in request.inputs if each.qualified_name
         }
@@ -44,21 +48,20 @@ class Workspace:
         )
         self.journal = Journal(request.inputs, self.gate)
         self._spark = spark
-        self._profile = request.profile
+        self._room = room
         self._any_order = request.any_order
         self._datasets = datasets
-        self._owned: list[Session] = []
-        self._borrowed: set[Session] = set()
+        self._in_use: set[Session] = set()
 
     @cached_property
     def session(self) -> Session:
         """Where the script's own requests go. A script that makes none never needs it."""
-        settings = profiles.GRADING if self._profile == "grading" else {}
-        session = Session.create(self._spark.jvm, settings, self.folder / "spark-warehouse")
-        self._owned.append(session)
+        session = self._room.enter()
+        self._in_use.add(session)
         for table in self.cases[0]:
             dataset = self._datasets[table.digest]
-            frame = session.bind(INPUT_ID_PREFIX + table.name, dataset.rows, dataset.schema)
+            frame = session.over(dataset.rows, dataset.schema)
+            session.bind(INPUT_ID_PREFIX + table.name, frame)
             for name in filter(None, (table.name, table.qualified_name)):
                 with java_errors():
                     frame.createOrReplaceTempView(quote(name))
@@ -70,11 +73,12 @@ class Workspace:
         with ExitStack() as stack:
             if self.journal.has_state:
                 session, frame_ids = self.session.copy(profiles.FOR_PURPOSE[purpose]), {}
-                self._owned.append(session)
+                stack.enter_context(closing(session))
+                stack.enter_context(self._using(session))
                 self._bind_uncached(session)
             else:
                 session = stack.enter_context(self.borrow(purpose))
-                frame_ids = shared_frame_ids(self.cases[0])
+                frame_ids = self.bind_case(session, self.cases[0])
 
             def plan(node: Node) -> Operator:
                 try:
@@ -86,12 +90,31 @@ class Workspace:
 
     @contextmanager
     def borrow(self, purpose: Purpose) -> Iterator[Session]:
-        with self._spark.borrow(purpose, self._datasets.values()) as session:
-            self._borrowed.add(session)
-            try:
-                yield session
-            finally:
-                self._borrowed.discard(session)
+        with self._spark.borrow(purpose) as session, self._using(session):
+            yield session
+
+    @contextmanager
+    def _using(self, session: Session) -> Iterator[None]:
+        self._in_use.add(session)
+        try:
+            yield
+        finally:
+            self._in_use.discard(session)
+
+    def bind_case(self, session: Session, inputs: Inputs) -> dict[str, str]:
+        """Gives the ids that point a plan at this case, in a borrowed session."""
+        for digest in {table.digest for table in inputs} - session.frame_ids:
+            dataset = self._datasets[digest]
+            session.bind(digest, session.over(dataset.rows, dataset.schema))
+        return {INPUT_ID_PREFIX + table.name: table.digest for table in inputs}
+
+    def bind_stacks(self, session: Session, *cases: Inputs) -> dict[str, str]:
+        """Likewise, with each case in one partition."""
+        layers = defaultdict(list)
+        for table in chain(*cases):
+            layers[INPUT_ID_PREFIX + table.name].append(self._datasets[table.digest])
+        assert all(len(datasets) == len(cases) for datasets in layers.values())
+        return {name: bind_stack(session, datasets) for name, datasets in layers.items()}
 
     def may_run_whole(self, plan: Node) -> bool:
         """Whether one partition for each input gives the same result, and sooner."""
@@ -110,7 +133,7 @@ class Workspace:
             dataset = self._datasets[table.digest]
             with java_errors():
                 rows = dataset.rows.toJavaRDD().coalesce(profiles.INPUT_PARTITIONS).rdd()
-            session.bind(INPUT_ID_PREFIX + table.name, rows, dataset.schema)
+            session.bind(INPUT_ID_PREFIX + table.name, session.over(rows, dataset.schema))
 
     def checked(self, failure: Failure) -> Failure:
         """Fit for the learner to read, unless it is no mistake of theirs: then this raises."""
@@ -138,18 +161,5 @@ class Workspace:
         return sorted(str(p.relative_to(self.folder)) for p in paths if not p.name.startswith("."))
 
     def interrupt(self) -> None:
-        for session in (*self._owned, *self._borrowed):
+        for session in tuple(self._in_use):
             session.interrupt()
-
-    def close(self) -> None:
-        try:
-            for session in self._owned:
-                session.close()
-        finally:
-            if self.folder.exists():
-                remove_tree(self.folder)
-
-
-def shared_frame_ids(inputs: Inputs) -> dict[str, str]:
-    """Points a plan's inputs at one case's datasets in a borrowed session."""
-    return {INPUT_ID_PREFIX + table.name: table.digest for table in inputs}

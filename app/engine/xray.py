@@ -118,12 +118,11 @@ class XrayCalls:
 
     def _sample_shuffle(self, position: int) -> Sampled:
         """Reads the very shuffle files that the trace wrote."""
-        exchange = self._operators[position]
+        session, exchange = self._workspace.session, self._operators[position]
         with java_errors():
             for side, operator in (("before", exchange.child()), ("after", exchange)):
-                self._workspace.session.bind(
-                    f"xray/{position}/{side}", operator.execute(), operator.schema()
-                )
+                rows = session.over(operator.execute(), operator.schema())
+                session.bind(f"xray/{position}/{side}", rows)
         return Sampled(
             before=(self._placed(_frame(f"xray/{position}/before")),),
             after=self._placed(_frame(f"xray/{position}/after")),

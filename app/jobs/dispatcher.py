@@ -132,6 +132,10 @@ class Dispatcher:
         return job if job and job.user_id == user.id and job.kind in tasks.RUN_KINDS else None
 
     def find_submission(self, user: User, submission_id: str) -> Job | None:
+        # A waiting class asks often, and the queue can answer without the learner's lock.
+        job = self._queue.find(submission_id)
+        if job and job.user_id == user.id and job.kind == "submit" and not job.finished:
+            return job
         with self._database() as session, self._queue.turn(session, user.id):
             row = submissions.find_visible(session, user, submission_id)
             return None if row is None else self._job_for(session, row)

@@ -27,7 +27,7 @@ class SandboxPool:
         self._closed = False
         self._chores = ThreadPoolExecutor(1, thread_name_prefix="sandboxes")
         self._start_fork_server()
-        self._chores.submit(self._add_spare)
+        self._chores.submit(self._add_spares)
 
     def _start_fork_server(self) -> None:
         self._requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -62,11 +62,12 @@ class SandboxPool:
         finally:
             sandbox.kill()
             with suppress(RuntimeError):  # the pool has closed
-                self._chores.submit(self._add_spare)
+                self._chores.submit(self._add_spares)
                 self._chores.submit(sandbox.clean_up)
 
-    def _add_spare(self) -> None:
-        if len(self._spares) < 2:
+    def _add_spares(self) -> None:
+        # Two, since a script that runs once for each case takes the next one at once.
+        while len(self._spares) < 2:
             self._spares.append(self._fork())
 
     def _fork(self) -> Sandbox:

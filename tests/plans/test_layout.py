@@ -74,3 +74,32 @@ def test_an_order_that_holds_only_within_a_partition_fails(grade):
     solution = "result = orders.orderBy('order_id')"
     answer = "result = orders.sortWithinPartitions('order_id')"
     assert grade(solution, answer, comparison=ordered) == "failed"
+
+
+def spelt_apart(expression):
+    """The same rows, from a plan that has to run each case on its own."""
+    return f"result = {expression}.withColumn('id', F.monotonically_increasing_id()).drop('id')"
+
+
+# Each would be wrong if the rows of one case met those of another.
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "orders.agg(F.count('*').alias('n'), F.max('amount').alias('most'))",
+        "orders.filter('false').agg(F.count('*').alias('n'))",
+        "orders.select('status').distinct()",
+        "orders.rollup('status').agg(F.countDistinct('region').alias('n'))",
+        "orders.select('status').union(orders.select('region')).distinct()",
+        "orders.select('status').exceptAll(orders.filter('amount > 50').select('status'))",
+        "orders.join(orders.groupBy('status').count(), 'status', 'full')",
+        "orders.join(F.broadcast(orders.groupBy('status').count()), 'status')",
+        "orders.crossJoin(orders.agg(F.count('*').alias('n')))",
+        "orders.repartition(2).groupBy('status').count()",
+        "orders.coalesce(1).groupBy('status').count()",
+        "spark.sql('SELECT order_id, (SELECT count(*) FROM orders) n FROM orders')",
+        "spark.sql('SELECT * FROM orders WHERE order_id NOT IN (SELECT order_id + 1 FROM orders)')",
+        "spark.sql('SELECT 1 AS one')",
+    ],
+)
+def test_cases_that_share_a_plan_never_share_rows(grade, expression):
+    assert grade(spelt_apart(expression), f"result = {expression}") == "passed"
