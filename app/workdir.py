@@ -2,13 +2,17 @@
 
 import fcntl
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from app.limits import PlatformFault
+
 _PREFIX = "spark-forge-work-"
+_NEARLY_FULL = 16 * 2**20
 
 
 @contextmanager
@@ -31,6 +35,12 @@ def remove_tree(folder: Path) -> None:
     except OSError:
         # Learner code can nest folders deeper than shutil.rmtree can recurse.
         subprocess.run(["rm", "-rf", "--", folder], check=False)
+
+
+def check_room(folder: Path) -> None:
+    """Whatever went wrong on a full disk may not be the learner's doing."""
+    if shutil.disk_usage(folder).free < _NEARLY_FULL:
+        raise PlatformFault("The server's disk is full.")
 
 
 def files_under(folder: Path) -> Iterator[tuple[Path, int]]:

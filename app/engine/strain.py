@@ -1,12 +1,10 @@
 """Tell a mistake in a query from a limit that it ran into, and from a fault of the machine."""
 
-import shutil
-
 from app.connect.messages import Failure
 from app.engine.spark import Spark
 from app.limits import LimitExceeded, Limits, PlatformFault
+from app.workdir import check_room
 
-_NEARLY_FULL = 16 * 2**20
 # A learner can fake these words, but only to their own cost.
 _LIMIT_BY_WORDS = {
     "\nMemoryError": "memory_mb",
@@ -47,8 +45,7 @@ def out_of_spark_memory() -> Strained:
 
 
 def raise_if_not_a_mistake(failure: Failure, limits: Limits, spark: Spark) -> None:
-    if shutil.disk_usage(spark.jvm.folder).free < _NEARLY_FULL:
-        raise PlatformFault("The server's disk is full.")
+    check_room(spark.jvm.folder)
     if (failure.error_class or "").startswith("INVALID_HANDLE"):
         raise PlatformFault("Spark lost the session.")
     if failure.error_class == "FAILED_TO_PARSE_TOO_COMPLEX":

@@ -17,7 +17,7 @@ import psutil
 from app.limits import LimitExceeded, Limits, PlatformFault, Refused
 from app.sandbox.protocol import FROM_SANDBOX, READY, Finished, Job, Reply, Request
 from app.wire import TICK_SECONDS, Channel, Closed, Malformed, Oversized
-from app.workdir import files_under, remove_tree
+from app.workdir import check_room, files_under, remove_tree
 
 _START_SECONDS = 60
 _PIPE_BYTES = 2**19
@@ -73,6 +73,9 @@ class Sandbox:
             while not isinstance(message := channel.receive(FROM_SANDBOX, most_bytes), Finished):
                 channel.send(answer(message))
             self._check_now()
+            # A script can swallow the error of a write, and go on with half a file.
+            if message.raised or any(files_under(self.scratch)):
+                check_room(self.scratch)
             return message
         except Oversized:
             raise LimitExceeded.of(self._limits, "plan_mb") from None
