@@ -53,10 +53,10 @@ def fill_sample_class(
         ]
         planned = [assignments.create(session, member, plan) for plan in _plans(course)]
     term = _Term(database, course, grader)
-    for assignment in planned:
+    for week, assignment in enumerate(planned, 1):
         say(f"Grading the answers to {assignment.title}")
         for number, (user, seat) in enumerate(zip(users, seats, strict=True)):
-            term.work_on(assignment, user, seat, habit=(number + assignment.id) % 6)
+            term.work_on(assignment, user, seat, habit=(number + week) % 6)
     if planned:
         _add_decisions(database, member, planned, seats)
     return member.classroom

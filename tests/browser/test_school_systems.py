@@ -48,7 +48,7 @@ def test_picking_and_handing_in_work_in_a_frame_without_third_party_cookies(stri
     school.launch(TEACHER)
     school.assign(EXERCISE)
     frame = open_link(page, school, replace(TEACHER, picking=True))
-    frame.get_by_label("Joins 10 points").press("Space")
+    frame.get_by_label("Joins (10 points)").press("Space")
     probe = "document.cookie = 'probe=1; SameSite=None; Secure'; document.cookie"
     assert page.frame("tool").evaluate(probe) == ""  # they really are blocked
     frame.get_by_role("button", name="Add to Sample Campus").press("Enter")

@@ -74,6 +74,15 @@ def test_filters_pick_learners_and_a_learner_reads_only_their_own_grades(site, t
     assert len(staff.get(f"/api{term.home}/grades").json()) == 4
 
 
+def test_staff_are_told_of_a_score_above_full_marks_and_an_idle_extension(term, staff):
+    homework, words = term.assign(), ("more than full marks", "A later due date already holds")
+    term.adjust(homework, "learner", override=10.0, due_at=now() + 2 * DAY)
+    assert [x in staff.get(term.work(homework)).text for x in words] == [False, False]
+    term.adjust(homework, "learner", 1, override=95.0)
+    term.change(homework, due_at=now() + 3 * DAY, closes_at=now() + 3 * DAY)
+    assert [x in staff.get(term.work(homework)).text for x in words] == [True, True]
+
+
 def test_stuck_learners_are_those_still_in_time(term):
     homework = term.assign()
     for name, last in (("learner", 0.5), ("classmate", 1.0)):
