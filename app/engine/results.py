@@ -1,7 +1,6 @@
 """Run a plan and gather what it returns, within a run's limits."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -84,8 +83,6 @@ def tables_together(
 
 
 def split_by_case(combined: pa.Table, cases: int) -> list[pa.Table]:
-    """Its first column numbers the cases, which come in order."""
-    counts = {each["values"]: each["counts"] for each in pc.value_counts(combined[0]).to_pylist()}
-    starts = accumulate((counts.get(case, 0) for case in range(cases)), initial=0)
+    """Its first column numbers the cases. Spark may work through them in any order."""
     rows = combined.remove_column(0)
-    return [rows.slice(start, end - start) for start, end in pairwise(starts)]
+    return [rows.filter(pc.equal(combined[0], case)) for case in range(cases)]

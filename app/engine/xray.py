@@ -20,6 +20,7 @@ from app.engine.xray_protocol import (
     Traced,
     XrayRequest,
 )
+from app.limits import LimitExceeded
 from app.plans.steps import is_step, operation
 from app.plans.tree import ALL_COLUMNS, Node, call, literal, named
 
@@ -28,6 +29,7 @@ _SAMPLE_ROWS = 2_000
 _SAMPLE_ROWS_PER_PARTITION = 400
 _MOST_INPUTS = 4
 _SAFE_TO_COLLECT = 10_000
+_MOST_SOURCE_ROWS = 10**9
 _ROW_ID = call("monotonically_increasing_id")
 # The optimizer can neither see that this keeps no row, nor move it.
 _NEVER = "monotonically_increasing_id() < 0"
@@ -80,6 +82,7 @@ class XrayCalls:
             bound = frame.queryExecution().optimizedPlan().maxRows()
             collect = few_rows or (bound.isDefined() and bound.get() <= _SAFE_TO_COLLECT)
             if not collect:
+                _refuse_if_vast(frame.queryExecution().optimizedPlan())
                 # The same analysed plan, so that its columns keep their ids.
                 frame = frame.where(_NEVER)
             self._tracing = True
@@ -150,3 +153,13 @@ def _relation(node: Node) -> proto.Relation:
     relation = proto.Relation()
     node.write_to(relation)
     return relation
+
+
+def _refuse_if_vast(plan: Any) -> None:
+    """A Run of a vast `range` stops at its first rows, but a trace would read them all."""
+    leaves = plan.collectLeaves()
+    bounds = (leaves.apply(index).maxRows() for index in range(leaves.size()))
+    if any(bound.isDefined() and bound.get() > _MOST_SOURCE_ROWS for bound in bounds):
+        raise LimitExceeded(
+            "xray_rows", f"This pipeline reads more than {_MOST_SOURCE_ROWS:,} rows."
+        )

@@ -166,7 +166,7 @@ async def _account(user: Annotated[User | None, Depends(_visitor)]) -> User:
 
 async def _owner(user: Annotated[User, Depends(_account)]) -> User:
     if user.role != "owner":
-        raise HTTPException(403, "Only the owner can manage accounts.")
+        raise HTTPException(403, "Only the owner can do this.")
     return user
 
 

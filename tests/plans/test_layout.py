@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import pyarrow as pa
 import pytest
 
 from app.content.models import Comparison, OrderKey
+from app.engine.results import split_by_case
 from app.grading.program import Program
 
 IMPORTS = "from pyspark.sql import Window, functions as F\n"
@@ -103,3 +105,8 @@ def spelt_apart(expression):
 )
 def test_cases_that_share_a_plan_never_share_rows(grade, expression):
     assert grade(spelt_apart(expression), f"result = {expression}") == "passed"
+
+
+def test_rows_go_to_their_case_in_whatever_order_the_cases_ran():
+    combined = pa.table({"case": [1, 1, 0, 3], "n": [2, 1, 5, 7]})
+    assert [rows["n"].to_pylist() for rows in split_by_case(combined, 4)] == [[5], [2, 1], [], [7]]

@@ -117,6 +117,12 @@ def test_a_large_result_is_measured_in_full(xray):
     assert [operator.name for operator in found.operators] == ["Range", "Exchange"]
 
 
+def test_a_vast_range_is_refused_unless_a_limit_cuts_it_short(xray):
+    vast = "result = spark.range(10**12).filter('id > 5')"
+    assert "more than 1,000,000,000 rows" in xray(vast).problem.message
+    assert xray(f"{vast}.limit(3)").problem is None
+
+
 def test_one_query_spreads_over_its_stages(xray):
     found = xray("SELECT region, count(*) FROM orders WHERE amount > 100 GROUP BY region", "sql")
     assert [work.does for stage in found.stages for work in stage.work] == [
