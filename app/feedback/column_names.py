@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from app.feedback import habits
-from app.feedback.findings import listed
 from app.feedback.incident import SparkIncident
+from app.feedback.phrases import listed
 from app.feedback.problem import Problem
 from app.feedback.python_errors import built_in_on_column
 from app.feedback.syntax import Script, called, line_of, nearest
@@ -53,8 +53,8 @@ def _not_a_name(
     if call in ("orderBy", "sort") and (found := _DIRECTION.fullmatch(name)):
         column, direction = found[1] or "name", found[2].lower()
         return f'Give the direction with a function: `{F}.{direction}("{column}")`.'
-    known = {*here, *case.columns}
-    if two := next((each for each in known if name.removeprefix(each) in known - {name}), None):
+    known = {*here, *case.columns} - {name}
+    if two := min((each for each in known if name.removeprefix(each) in known), default=None):
         return f'A comma is missing, so Python joined two names: `"{two}", "{name[len(two) :]}"`.'
     if "," in name and "(" not in name:
         return "Give each column its own pair of quotes."

@@ -1,13 +1,11 @@
 """Words for what the sandbox saw in a script's frames."""
 
-from collections.abc import Iterable
-
+from app.feedback.phrases import listed, plural
 from app.feedback.problem import Problem
 from app.feedback.silent import null_in_list
 from app.feedback.syntax import nearest
 from app.sandbox.protocol import Finding, FindingKind
 
-_MOST_LISTED = 12
 # {a} and {b} are the first two names, {all} lists them all, and {rows} counts the rows affected.
 _WORDS: dict[FindingKind, tuple[str, str]] = {
     "union_by_position": (
@@ -71,18 +69,13 @@ _WORDS: dict[FindingKind, tuple[str, str]] = {
 }
 
 
-def listed(names: Iterable[str]) -> str:
-    quoted = [f"`{name}`" for name in names]
-    return ", ".join(quoted[:_MOST_LISTED]) + (" and more" if len(quoted) > _MOST_LISTED else "")
-
-
 def from_finding(finding: Finding) -> Problem:
     first, second, *rest = (*finding.names, "the value", "the value")
     if finding.kind == "null_in_list":
         return null_in_list(finding.line)
     if finding.kind == "rename_missing":
         return _missing_rename(first, second, rest[:-2], finding.line)
-    rows = f"{finding.count:,} row{'s' * (finding.count != 1)}"
+    rows = plural(finding.count, "row")
     message, hint = (
         text.format(a=first, b=second, all=listed(dict.fromkeys(finding.names)), rows=rows)
         for text in _WORDS[finding.kind]

@@ -69,6 +69,7 @@ def lost_work(
 def _only_looks(call: ast.Call, script: Script) -> bool:
     """A `transform` may be there for what its function prints or checks."""
     name = getattr(call.args[0], "id", "") if called(call) == "transform" and call.args else ""
+    script.spend(len(script.nodes) if name else 0)
     functions = (x for x in script.nodes if isinstance(x, ast.FunctionDef) and x.name == name)
     return bool(name) and any(
         isinstance(node, ast.Assert | ast.Raise) or called(node) in ("print", "show", "printSchema")

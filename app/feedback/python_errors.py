@@ -6,7 +6,7 @@ from app.feedback import habits
 from app.feedback.conditions import column_as_bool, plain_condition
 from app.feedback.incident import Incident
 from app.feedback.problem import Problem
-from app.feedback.syntax import Script, code, line_of, nearest
+from app.feedback.syntax import Script, called, code, line_of, nearest
 from app.feedback.unknown_names import (
     pandas_attribute,
     replaced_import,
@@ -165,7 +165,13 @@ def _frame_as_list(incident: Incident) -> Problem | None:
 
 
 def _row_by_name(incident: Incident, node: ast.Subscript) -> Problem | None:
-    name = incident.script.text(node.slice) or ""
+    name, source = incident.script.text(node.slice) or "", called(incident.script.value(node.value))
+    if incident.says("list indices") and source in ("collect", "take", "head", "tail"):
+        return Problem(
+            line=node.lineno,
+            message=f"`{source}()` returns a list of rows, and only a row has names.",
+            hint=f'Pick a row first, as in `rows[0]["{name}"]`, or loop over the rows.',
+        )
     if incident.raised.exception != "PySparkValueError" or incident.raised.message != name:
         return None
     meant = nearest(name, incident.columns)

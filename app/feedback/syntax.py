@@ -49,7 +49,7 @@ def called(node: ast.AST | None) -> str:
     return ""
 
 
-def owner_of(call: ast.AST) -> ast.expr | None:
+def owner_of(call: ast.AST | None) -> ast.expr | None:
     """What a method is called on."""
     match call:
         case ast.Call(func=ast.Attribute(value=owner)):
@@ -172,6 +172,7 @@ class Script:
     def _holds(self, name: ast.Name) -> str | None:
         """The sandbox tells what a variable held last. Above, it may have held something else."""
         kind, values = self._spark_names.get(name.id), self._assignments.get(name.id, ())
+        self.spend(len(values))
         if kind is None or all(each.lineno < name.lineno for each in values):
             return kind
         value = self.value(name)

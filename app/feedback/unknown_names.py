@@ -9,7 +9,6 @@ from app.feedback.problem import Problem
 from app.feedback.syntax import GROUPINGS, Script, arguments, called, code, line_of, nearest
 
 _QUOTED_NAME = re.compile(r"name '(\w+)'")
-_GIVES_ROWS = ("collect", "take", "head", "tail")
 _AGGREGATES = ("sum", "mean", "avg", "max", "min", "median", "std", "count")
 
 
@@ -142,13 +141,6 @@ def not_a_frame(script: Script, node: ast.AST) -> Problem | None:
 
 def wrong_owner(incident: Incident) -> Problem | None:
     script, node = incident.script, incident.node
-    by_name = isinstance(node, ast.Subscript) and incident.says("list indices must be integers")
-    if by_name and called(rows := script.value(getattr(node, "value", node))) in _GIVES_ROWS:
-        return Problem(
-            line=incident.raised.line,
-            message=f"`{called(rows)}()` returns a list of rows, and only a row has names.",
-            hint='Pick a row first, as in `rows[0]["name"]`, or loop over the rows.',
-        )
     if "AttributeError" not in incident.raised.exception and not incident.says("subscriptable"):
         return None
     node = node.func if isinstance(node, ast.Call) else node

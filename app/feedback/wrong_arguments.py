@@ -57,14 +57,14 @@ def _usage(incident: Incident, name: str) -> str:
 
 def wrong_call(incident: Incident) -> Problem | None:
     script, call = incident.script, incident.node
-    if script.is_frame(owner_of(call) or ast.Pass()) and incident.says("interpreted as an integer"):
+    owner = owner_of(call)
+    if owner and script.is_frame(owner) and incident.says("interpreted as an integer"):
         # The number is not looked at until the plan is sent.
         call = script.find(incident.raised.line, lambda x: called(x) in ("limit", "offset"))
     raised = incident.raised.exception
     refused = raised.endswith(("TypeError", "AssertionError")) or incident.says(*_BAD_ARGUMENTS)
     if call is None or not refused or (name := called(call)) not in _USAGE_OF:
         return None
-    owner = owner_of(call)
     of_spark = script.is_frame(call) or incident.says("DataFrame.", "GroupedData.", "Column.")
     of_spark = of_spark or called(owner and script.value(owner)) in GROUPINGS
     if not (of_spark or script.is_column(call)):

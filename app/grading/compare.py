@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from app.content.models import Comparison, OrderKey
+from app.feedback.phrases import plural
 from app.grading.arrow_types import readable
 from app.grading.compare_codes import Coded, Integers, combine, leftovers
 from app.grading.compare_columns import column_problem, explain_names, partners
@@ -89,7 +90,7 @@ def _compare_rows(expected: pa.Table, actual: pa.Table, unordered: set[int]) -> 
         example = _example(expected, actual, columns, missing, extra) if columns else ""
         message = f"{_counts(len(missing), len(extra))} {example}".strip()
     else:
-        message = f"Your result is empty, but it should have {_rows(split)}."
+        message = f"Your result is empty, but it should have {plural(split, 'row')}."
     return Difference(
         message,
         missing=expected.take(missing) if len(missing) else None,
@@ -98,15 +99,8 @@ def _compare_rows(expected: pa.Table, actual: pa.Table, unordered: set[int]) -> 
 
 
 def _counts(missing: int, extra: int) -> str:
-    if missing and extra:
-        return f"Your result is missing {_rows(missing)} and has {_rows(extra, 'extra ')}."
-    if missing:
-        return f"Your result is missing {_rows(missing)}."
-    return f"Your result has {_rows(extra, 'extra ')}."
-
-
-def _rows(count: int, adjective: str = "") -> str:
-    return f"{count:,} {adjective}row{'s' * (count != 1)}"
+    lacks, has = f"is missing {plural(missing, 'row')}", f"has {plural(extra, 'extra row')}"
+    return f"Your result {' and '.join([lacks] * bool(missing) + [has] * bool(extra))}."
 
 
 def _example(

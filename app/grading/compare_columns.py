@@ -1,14 +1,12 @@
 """Pairs the columns of two tables by name, and checks that their types can be compared."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 import pyarrow as pa
 
 from app.content.models import Comparison
+from app.feedback.phrases import listed
 from app.grading.arrow_types import is_list, is_number, is_variant, type_name
-
-_MOST_NAMES_LISTED = 12
 
 
 def partners(expected: list[str], actual: list[str]) -> list[int] | None:
@@ -45,7 +43,7 @@ def column_problem(
     expected: pa.Schema, actual: pa.Schema, places: list[int], rules: Comparison
 ) -> str | None:
     if rules.column_order and places != sorted(places):
-        return f"The columns are in the wrong order. They should be {_listed(expected.names)}."
+        return f"The columns are in the wrong order. They should be {listed(expected.names)}."
     for wanted, place in zip(expected, places, strict=True):
         given = actual.field(place)
         if rules.exact_names and given.name != wanted.name:
@@ -85,10 +83,4 @@ def _times(count: int) -> str:
 
 
 def _columns(names: list[str]) -> str:
-    return f"column{'s' * (len(names) > 1)} {_listed(names)}"
-
-
-def _listed(names: Iterable[str]) -> str:
-    quoted = [f"`{name}`" for name in names]
-    more = len(quoted) - _MOST_NAMES_LISTED
-    return ", ".join(quoted[:_MOST_NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")
+    return f"column{'s' * (len(names) > 1)} {listed(names)}"

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from app.feedback.phrases import plural
 from app.xray.models import Change
 from app.xray.pipeline import Pipeline
 from app.xray.plan import column_ids, column_name
-from app.xray.wording import listed, plural, samples_first
+from app.xray.wording import listed, samples_first
 
 _PASSES_ROWS_ON = ("Filter", "Scan", "Range", "LocalTableScan", "InMemoryTableScan")
 _LEAVES_AN_OPERATOR = ("Sort", "Repartition", "RepartitionByExpression", "Deduplicate", "Window")

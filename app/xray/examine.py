@@ -10,10 +10,10 @@ from app.content.models import Exercise
 from app.engine.client import EngineClient
 from app.engine.protocol import Evaluation, Rows
 from app.engine.xray_protocol import EvaluateLatest, Sampled, Trace, Traced, XrayRequest
+from app.feedback.problem import Problem
 from app.grading.execution import PREVIEW_ROWS, Execution, Task, preview
 from app.grading.grader import Grader
 from app.grading.program import Program
-from app.grading.report import Problem
 from app.limits import Cancelled, LimitExceeded
 from app.xray.changes import changes
 from app.xray.models import Xray

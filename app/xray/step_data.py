@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from app.engine.xray_protocol import Sampled, SampleShuffle, SampleStep, XrayRequest
+from app.feedback.phrases import plural
 from app.grading.views import table_view
 from app.xray import moves
 from app.xray.changes import removed_steps
@@ -10,7 +11,7 @@ from app.xray.models import Move, StepData
 from app.xray.moves import Sample
 from app.xray.pipeline import Pipeline
 from app.xray.plan import column_ids, column_name
-from app.xray.wording import layout, plural, shuffle_keys
+from app.xray.wording import layout, shuffle_keys
 
 _SHOWN_ROWS = 20
 _MOST_SHUFFLES = 4

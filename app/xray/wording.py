@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from app.engine.xray_protocol import Executed
+from app.feedback.phrases import plural
 from app.xray.pipeline import Pipeline
 from app.xray.plan import column_ids, column_name
 
@@ -146,7 +147,3 @@ def layout(exchange: Executed) -> str:
 def listed(names: Iterable[str]) -> str:
     *others, last = [f"`{name}`" for name in names] or [""]
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
