@@ -5,15 +5,15 @@ Both tables are coded together: the expected values first, then the learner's.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from app.grading.compare_matching import unmatched
+from app.grading.compare_matching import Floats, Space, unmatched
 
 Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 
@@ -35,20 +35,12 @@ class Tolerance:
 
 
 @dataclass(frozen=True, slots=True)
-class Axis:
-    """A finite number for each value. Matching values are close on it, which narrows a search."""
-
-    positions: Floats
-    tolerance: Tolerance
-
-
-@dataclass(frozen=True, slots=True)
 class Doubt:
     """For the rare floats that form a chain: each close to the next, the ends too far apart."""
 
     where: Flags  # the same for all values that share a code
     same: Callable[[int, int], bool]  # asked only of two that share a code
-    axes: tuple[Axis, ...]
+    space: Space
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +80,9 @@ def combine(parts: Sequence[Coded], size: int) -> Coded:
         return all(not doubt.where[one] or doubt.same(one, other) for doubt in doubts)
 
     where = np.logical_or.reduce([doubt.where for doubt in doubts])
-    return Coded(codes, Doubt(where, same, tuple(axis for d in doubts for axis in d.axes)))
+    positions = np.hstack([doubt.space.positions for doubt in doubts])
+    reaches = np.hstack([doubt.space.reaches for doubt in doubts])
+    return Coded(codes, Doubt(where, same, Space(positions, reaches)))
 
 
 def leftovers(rows: Coded, split: int) -> tuple[Integers, Integers]:
@@ -101,9 +95,7 @@ def leftovers(rows: Coded, split: int) -> tuple[Integers, Integers]:
     missing = _surplus(left, rows.codes, counts[0] - counts[1])
     extra = _surplus(right, rows.codes, counts[1] - counts[0])
     if rows.doubt is not None:
-        doubtful = places[rows.doubt.where]
-        left, right = doubtful[doubtful < split], doubtful[doubtful >= split]
-        more_missing, more_extra = _match_doubtful(left, right, rows.codes, rows.doubt)
+        more_missing, more_extra = match(places[rows.doubt.where], split, rows.codes, rows.doubt)
         missing, extra = np.append(missing, more_missing), np.append(extra, more_extra)
     return np.sort(missing), np.sort(extra)
 
@@ -117,28 +109,21 @@ def _surplus(places: Integers, codes: Integers, excess: Integers) -> Integers:
     return np.asarray(places[earlier < excess[ordered]])
 
 
-def _match_doubtful(
-    left: Integers, right: Integers, codes: Integers, doubt: Doubt
-) -> tuple[Integers, Integers]:
-    # Ties on the chosen axis keep this order, so that identical rows meet at the first try.
-    order = np.lexsort([axis.positions for axis in doubt.axes])
-    left, right = (order[np.isin(order, side)] for side in (left, right))
-    searches = (_search_along(axis, left, right, codes) for axis in doubt.axes)
-    left, right, starts, ends = min(searches, key=lambda search: int((search[3] - search[2]).sum()))
-    windows = list(zip(starts.tolist(), ends.tolist(), strict=True))
-    missing, extra = unmatched(left.tolist(), right.tolist(), doubt.same, windows)
+def match(places: Integers, split: int, codes: Integers, doubt: Doubt) -> tuple[Integers, Integers]:
+    """As `leftovers`, among `places`, by trying those that share a code against each other."""
+    # In this order, values that differ by a trace mostly meet at the first try.
+    places = places[np.lexsort([*doubt.space.positions[places].T, codes[places]])]
+    missing: list[int] = []
+    extra: list[int] = []
+    for _, group in groupby(places.tolist(), codes.item):
+        left: list[int] = []
+        right: list[int] = []
+        for place in group:
+            (left if place < split else right).append(place)
+        if doubt.where[place]:
+            left, right = unmatched(left, right, doubt.same, doubt.space)
+        else:
+            left, right = left[len(right) :], right[len(left) :]
+        missing += left
+        extra += right
     return np.array(missing, np.int64), np.array(extra, np.int64)
-
-
-def _search_along(
-    axis: Axis, left: Integers, right: Integers, codes: Integers
-) -> tuple[Integers, Integers, Integers, Integers]:
-    """Both sides in order of code and position, and the stretch of `right` near each of `left`."""
-    # numpy orders complex numbers by their real part first, which makes them a two-part key.
-    keys = codes + 1j * axis.positions
-    left, right = (side[np.argsort(keys[side], kind="stable")] for side in (left, right))
-    # A little wide, for rounding: `same` has the last word.
-    reach = 1.001j * axis.tolerance.reach(axis.positions[left])
-    starts = np.searchsorted(keys[right], keys[left] - reach, "left")
-    ends = np.searchsorted(keys[right], keys[left] + reach, "right")
-    return left, right, starts, ends

@@ -5,7 +5,8 @@ from decimal import Context, Decimal
 import numpy as np
 import pyarrow as pa
 
-from app.grading.compare_codes import Axis, Coded, Doubt, Floats, Tolerance, code_exactly
+from app.grading.compare_codes import Coded, Doubt, Tolerance, code_exactly
+from app.grading.compare_matching import Floats, Space
 
 # Wide enough for a million additions in another order; narrow enough to see a cent in 100 million.
 DOUBLE = Tolerance(relative=2e-11, absolute=1e-10)
@@ -85,5 +86,7 @@ def _code_floats(array: pa.Array, tolerance: Tolerance) -> Coded:
         return Coded(codes)
     where = np.append(False, chained)[codes]
     numbers = values.tolist()
-    axis = Axis(np.where(where, values, 0.0), tolerance)
-    return Coded(codes, Doubt(where, lambda a, b: tolerance.close(numbers[a], numbers[b]), (axis,)))
+    positions = np.where(where, values, 0.0)[:, np.newaxis]
+    # A little wide, since the larger of two values sets their tolerance.
+    space = Space(positions, tolerance.reach(positions) * 1.000001)
+    return Coded(codes, Doubt(where, lambda a, b: tolerance.close(numbers[a], numbers[b]), space))

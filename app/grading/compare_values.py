@@ -1,15 +1,15 @@
 """Codes for a pair of columns of any type. The same rules hold at every depth."""
 
-from itertools import pairwise
-
 import numpy as np
 import pyarrow as pa
 
 from app.grading.arrow_types import is_list, is_number, is_variant, type_name, variant_json
-from app.grading.compare_codes import Axis, Coded, Doubt, Integers, code_exactly, combine
+from app.grading.compare_codes import Coded, Doubt, Integers, code_exactly, combine, match
 from app.grading.compare_columns import partners
-from app.grading.compare_matching import unmatched
+from app.grading.compare_matching import Floats, Space
 from app.grading.compare_numbers import code_numbers
+
+_MOST_LIST_AXES = 8
 
 
 def code_values(expected: pa.Array, actual: pa.Array, *, unordered: bool = False) -> Coded:
@@ -80,23 +80,41 @@ def _code_lists(expected: pa.Array, actual: pa.Array, unordered: bool) -> Coded:
 
 
 def _list_doubt(items: Coded, bounds: Integers, owners: Integers, unordered: bool) -> Doubt | None:
-    if items.doubt is None:
+    if (doubt := items.doubt) is None:
         return None
-    spans = [range(start, end) for start, end in pairwise(bounds.tolist())]
+    starts = bounds.tolist()
 
     def same(one: int, other: int) -> bool:
-        ones, others = spans[one], spans[other]
+        ones, others = (range(starts[each], starts[each + 1]) for each in (one, other))
         if not unordered:
             return all(map(items.same, ones, others))
-        missing, _ = unmatched(ones, others, items.same, [(0, len(others))] * len(ones))
-        return not missing
+        split = max(ones.start, others.start)
+        missing, _ = match(np.array([*ones, *others]), split, items.codes, doubt)
+        return not len(missing)
 
-    where = np.zeros(len(spans), np.bool_)
-    where[owners[items.doubt.where]] = True
-    axes = []
-    for axis in items.doubt.axes:
-        # If two lists match item for item, then their largest items are close as well.
-        largest = np.full(len(spans), -np.inf)
-        np.maximum.at(largest, owners, axis.positions)
-        axes.append(Axis(np.where(where, largest, 0.0), axis.tolerance))
-    return Doubt(where, same, tuple(axes))
+    where = np.zeros(len(bounds) - 1, np.bool_)
+    where[owners[doubt.where]] = True
+    return Doubt(where, same, _list_space(items.codes, doubt, owners, len(where), unordered))
+
+
+def _list_space(
+    codes: Integers, doubt: Doubt, owners: Integers, lists: int, unordered: bool
+) -> Space:
+    """The axes of a list are those of its first few doubtful items."""
+    doubtful = np.flatnonzero(doubt.where)
+    codes, owners = codes[doubtful], owners[doubtful]
+    positions, reaches = doubt.space.positions[doubtful], doubt.space.reaches[doubtful]
+    if unordered:
+        # If two lists match in any order, then on each axis they also match when sorted.
+        order = np.column_stack([np.lexsort((axis, codes, owners)) for axis in positions.T])
+        positions, reaches = (np.take_along_axis(each, order, 0) for each in (positions, reaches))
+    ranks = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    count = min(int(ranks.max()) + 1, max(1, _MOST_LIST_AXES // positions.shape[1]))
+    kept = ranks < count
+
+    def by_list(numbers: Floats, absent: float) -> Floats:
+        table = np.full((lists, count, numbers.shape[1]), absent)
+        table[owners[kept], ranks[kept]] = numbers[kept]
+        return table.reshape(lists, -1)
+
+    return Space(by_list(positions, 0.0), by_list(reaches, 1.0))

@@ -3,14 +3,16 @@
 import math
 from itertools import pairwise
 
+import numpy as np
 import pyarrow as pa
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.content.ddl import parse_type
 from app.content.models import Comparison, OrderKey
 from app.grading.compare import compare_tables
-from app.grading.compare_matching import unmatched
+from app.grading.compare_matching import Space, unmatched
 from app.grading.compare_numbers import DOUBLE
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
@@ -120,11 +122,31 @@ def test_only_sorted_rows_pass_an_ordering(rows):
     assert (difference is None) == is_sorted
 
 
+@pytest.mark.parametrize("noise", [(-0.001, 0.001), (-0.9, 0.9), (0.85, 0.95)])
+def test_a_crowd_of_noisy_rows_is_matched_with_few_comparisons(noise):
+    count, tried = 1500, []
+    random = np.random.default_rng(0)
+    expected = random.uniform(0, 4, (count, 3))
+    points = np.vstack([expected, expected[::-1] + random.uniform(*noise, (count, 3))])
+    points[-1] = 9
+
+    def alike(one, other):
+        tried.append(one)
+        return np.abs(points[one] - points[other]).max() <= 1
+
+    space = Space(points, np.ones_like(points))
+    missing, extra = unmatched([*range(count)], [*range(count, 2 * count)], alike, space)
+    assert (len(missing), extra) == (1, [2 * count - 1])
+    assert len(tried) < 20 * count
+
+
 @seeded
 @given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7)), min_size=8, max_size=24))
 def test_matching_is_largest_for_any_relation(edges):
     def alike(one, other):
         return (one, other) in edges
 
-    missing, extra = unmatched(range(8), range(8), alike, [(0, 8)] * 8)
+    missing, extra = unmatched(
+        [*range(8)], [*range(8)], alike, Space(np.zeros((8, 1)), np.ones((8, 1)))
+    )
     assert len(missing) == len(extra) == 8 - most_pairs(range(8), range(8), alike)
