@@ -44,6 +44,18 @@ FILES = {
         'Student,ID,SIS Login ID,Section\n    Points Possible,,,\n"Müller, Ana",9,ana@example.edu,A\n',
         ANA_WITHOUT_ID,
     ),
+    "Canvas's analytics": (
+        "Student Name,Student ID,Student SIS ID,Email\nAna Müller,9,0071,ana@example.edu\n",
+        ANA,
+    ),
+    "Canvas's groups": (
+        'name,canvas_user_id,user_id,login_id,group_name\n"Müller, Ana",9,0071,amu,A\n',
+        ANA_WITHOUT_EMAIL,
+    ),
+    "Moodle's upload of users, with colons": (
+        "firstname:lastname:email:idnumber:role1\nAna:Müller:ana@example.edu:0071:student\nPat:Roe:p@example.edu::editingteacher\n",
+        ANA,
+    ),
     "Moodle": (
         '"First name",Surname,"ID number",Institution,"Email address","Quiz: Email (Real)"\nAna,Müller,0071,,ana@example.edu,-\n',
         ANA,
@@ -227,6 +239,7 @@ def test_repeats_merge_by_email_or_id_and_never_by_name():
         ("Bo Doe,,1.23E+11", "rounded the id", 2),
         ("Pawe³ Doe,,2", "as CSV UTF-8", 2),
         ("Doe, Bo,b@example.edu,2", "needs double quotes", 1),
+        ("Bo <b@example.edu>; Cy <c@example.edu>,,", "each on a line of their own", 1),
         ("B" * 300 + ",,2", "over 200 characters", 1),
     ],
 )

@@ -100,7 +100,7 @@ _HEADINGS: dict[Field, tuple[str, ...]] = {
     ),
     "role": (
         "role, roles, course role, user role, role name, enrollment type, user type, rolle,"
-        "rollen, rol, ruolo, ruoli, papel, função",
+        "role1, rollen, rol, ruolo, ruoli, papel, função",
         "type, status, statut, function, fonction, funktion, position, typ",
     ),
 }

@@ -62,12 +62,15 @@ def is_canvas(table: Table) -> bool:
 
 def _candidates(table: Table) -> dict[Field, list[tuple[int, int]]]:
     found: dict[Field, list[tuple[int, int]]] = defaultdict(list)
-    canvas = is_canvas(table)
+    headings = set(map(key, table.header))
+    canvas_id = "id" if is_canvas(table) else "studentid" if "studentsisid" in headings else None
     for place, heading in enumerate(table.header):
         if not (meant := meaning(heading)):
             continue
-        if key(heading) == "id" and canvas:
+        if key(heading) == canvas_id:
             continue  # Canvas's own number, which no other system knows
+        if key(heading) == "userid" and headings & {"canvasuserid", "integrationid"}:
+            meant = "student_id", 0  # in Canvas's lists of groups and of users, the SIS id
         if meant == ("email", 2) and not _holds_addresses(table, place):
             continue  # such as "Email sent"
         if meant == ("role", 1) and not _mostly(table, place, lambda x: is_staff(x) is not None):

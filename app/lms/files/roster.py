@@ -119,6 +119,8 @@ def _person(roster: Roster, line: int, row: list[str]) -> Person:
     name = _name(roster, text)
     if not (name or email or student_id or username):
         raise _LeftOut("no name, email or id", warn=bool(typed_email))
+    if "@" in name.partition("<")[2]:
+        raise _LeftOut("it lists several people. Put each on a line of their own", warn=True)
     has_id = bool(student_id or own_email)
     if non_learners.is_test_account(name, username.lower(), text["role"], has_id=has_id):
         raise _LeftOut("the platform's test student")

@@ -115,7 +115,10 @@ def _delimited(data: bytes) -> Sheet:
             "Save the list as CSV UTF-8."
         )
     lines = io.StringIO(data.decode(encoding, "replace"), newline="").readlines()
-    separator = max(SEPARATORS, key=lambda each: _fit(lines[:HEADER_WITHIN_LINES], each))
+    fits = {each: _fit(lines[:HEADER_WITHIN_LINES], each) for each in (*SEPARATORS, ":")}
+    if fits[":"][0] < 2:
+        del fits[":"]  # Moodle offers it, but without a header to show that, a colon is only text
+    separator = max(fits, key=fits.__getitem__)
     # Spaces after a separator hide the quote that follows. Elsewhere they belong to the cell.
     spaced = any(re.search(rf'{re.escape(separator)} +"[^"\s{SEPARATORS}]', x) for x in lines)
     rows = list(delimited_rows(lines, 0, separator, strict=False, skipinitialspace=spaced))
