@@ -1,6 +1,7 @@
 """`spark-forge run` and `spark-forge grade`."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,7 +43,10 @@ def grade(
     loaded = read_course(settings)
     chosen = loaded.exercises.get(exercise)
     if chosen is None:
-        fail(f"There is no exercise {exercise!r}. There are: {', '.join(loaded.exercises)}", 2)
+        close = get_close_matches(exercise, loaded.exercises)
+        known = ", ".join(close or loaded.exercises)
+        offer = f"Did you mean {known}?" if close else f"There are: {known}"
+        fail(f"There is no exercise {exercise!r}. {offer}", 2)
     with started_grader(settings, loaded) as grader:
         grader.prepare(chosen)
         _report_each(files, lambda program: grader.grade(chosen, program, given), as_json)
