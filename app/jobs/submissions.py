@@ -1,12 +1,12 @@
 """Submission rows. Each leaves the state `queued` once, whoever tries and however often."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any, cast
 from uuid import uuid4
 
 from sqlalchemy import Select, or_, select, update
-from sqlalchemy.orm import Session, defer
+from sqlalchemy.orm import Session
 
 from app.classes import attempts as assignment_attempts
 from app.classes.attempts import Entry
@@ -111,14 +111,14 @@ def attempts(
     """Those that counted and those still to be graded, oldest first: in practice, or at an item."""
     if user is None:
         return []
-    rows = session.scalars(
+    rows = session.execute(
         _visible(user)
+        .with_only_columns(*(getattr(Submission, each.name) for each in fields(Attempt)))
         .where(Submission.exercise_id == exercise_id, Submission.item_id == item_id)
         .where(or_(Submission.uses_attempt, Submission.state == "queued"))
-        .options(defer(Submission.source), defer(Submission.report_json), defer(Submission.labels))
         .order_by(Submission.accepted_at)
     )
-    return [Attempt(row.id, row.accepted_at, row.state, row.verdict, row.score) for row in rows]
+    return [Attempt(*row) for row in rows]
 
 
 def store_grade(session: Session, submission_id: str, report: Report, version: str | None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fastapi.encoders import jsonable_encoder
+from pydantic_core import to_jsonable_python
 from sqlalchemy.orm import Session
 
 from app.classes.withholding import withheld_from
@@ -52,8 +52,8 @@ def for_exercise(
         labelled=exercise.labelled,
         readOnly=exercise.kind == "classify",
         hints=hints.opened(session, user, exercise).model_dump(),
-        attempts=jsonable_encoder(submissions.attempts(session, user, exercise.id, item_id)),
-        assigned=jsonable_encoder(assigned),
+        attempts=to_jsonable_python(submissions.attempts(session, user, exercise.id, item_id)),
+        assigned=to_jsonable_python(assigned),
     )
     if exercise.kind == "classify":
         # The author may have changed the given code since, and the learner could not follow.

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends
 from starlette.concurrency import run_in_threadpool
 
 from app.jobs import submissions
@@ -11,14 +11,12 @@ from app.jobs.queue import Job
 from app.jobs.submissions import Answer, Attempt
 from app.jobs.warm_up import SparkStatus
 from app.web.bodies import LabelledCode, RunBody, SubmissionBody
+from app.web.desks import AtADesk, Wait
 from app.web.services import Learner, Site, ThisExercise, Visitor, found, token_may
 
 router = APIRouter(prefix="/api")
 
 CANCEL_WAIT_SECONDS = 5
-
-Wait = Annotated[float, Query(ge=0, le=120, description="Seconds to wait for the result")]
-Place = Annotated[int | None, Query(description="Also answer once the place is not this one")]
 
 
 def _run(site: Site, user: Visitor, run_id: str) -> Job:
@@ -41,28 +39,23 @@ async def spark_status(site: Site, wait: Wait = 0) -> SparkStatus:
 
 @router.post("/runs")
 async def run_on_course_tables(
-    site: Site, user: Learner, body: RunBody, wait: Wait = 0, place: Place = None
+    visit: AtADesk, site: Site, user: Learner, body: RunBody
 ) -> JobStatus:
     job = await run_in_threadpool(site.dispatcher.run, user, body.program())
-    return await site.dispatcher.wait(job, wait, place)
+    return await visit.status_of(job)
 
 
 @router.post("/exercises/{exercise_id}/runs")
 async def run_on_visible_case(
-    site: Site,
-    exercise: ThisExercise,
-    user: Learner,
-    body: RunBody,
-    wait: Wait = 0,
-    place: Place = None,
+    visit: AtADesk, site: Site, exercise: ThisExercise, user: Learner, body: RunBody
 ) -> JobStatus:
     job = await run_in_threadpool(site.dispatcher.run, user, body.program(), exercise)
-    return await site.dispatcher.wait(job, wait, place)
+    return await visit.status_of(job)
 
 
 @router.get("/runs/{run_id}")
-async def show_run(site: Site, job: OwnRun, wait: Wait = 0, place: Place = None) -> JobStatus:
-    return await site.dispatcher.wait(job, wait, place)
+async def show_run(visit: AtADesk, job: OwnRun) -> JobStatus:
+    return await visit.status_of(job)
 
 
 @router.post("/runs/{run_id}/cancel")
@@ -73,16 +66,13 @@ async def cancel_run(site: Site, job: OwnRun) -> JobStatus:
 
 @router.post("/exercises/{exercise_id}/submissions", dependencies=[token_may("submit")])
 async def submit(
-    site: Site,
-    exercise: ThisExercise,
-    user: Learner,
-    body: SubmissionBody,
-    wait: Wait = 0,
-    place: Place = None,
+    visit: AtADesk, site: Site, exercise: ThisExercise, user: Learner, body: SubmissionBody
 ) -> JobStatus:
-    answer = Answer(exercise.id, body.program(), body.labels, body.request_id)
+    answer = Answer(
+        exercise.id, body.program(), body.labels, body.request_id, None, visit.arrived_at
+    )
     job = await run_in_threadpool(site.dispatcher.submit, user, exercise, answer)
-    return await site.dispatcher.wait(job, wait, place)
+    return await visit.status_of(job)
 
 
 @router.get("/exercises/{exercise_id}/submissions")
@@ -92,10 +82,8 @@ def list_attempts(site: Site, exercise: ThisExercise, user: Visitor) -> list[Att
 
 
 @router.get("/submissions/{submission_id}", dependencies=[token_may("submit", "grades")])
-async def show_submission(
-    site: Site, job: OwnSubmission, wait: Wait = 0, place: Place = None
-) -> JobStatus:
-    return await site.dispatcher.wait(job, wait, place)
+async def show_submission(visit: AtADesk, job: OwnSubmission) -> JobStatus:
+    return await visit.status_of(job)
 
 
 @router.get("/submissions/{submission_id}/code")

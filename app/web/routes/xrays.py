@@ -14,7 +14,8 @@ from app.grading.report import Report
 from app.jobs import submissions
 from app.jobs.dispatcher import JobStatus
 from app.web.bodies import RunBody
-from app.web.routes.jobs import Place, Wait, cancel_run, show_run
+from app.web.desks import AtADesk
+from app.web.routes.jobs import cancel_run, show_run
 from app.web.services import Learner, Site, found
 
 router = APIRouter(prefix="/api")
@@ -45,20 +46,19 @@ def _submission(site: Site, user: Learner, submission_id: str) -> Graded:
 
 @router.post("/xrays")
 async def xray_on_course_tables(
-    site: Site, user: Learner, body: XrayBody, wait: Wait = 0, place: Place = None
+    visit: AtADesk, site: Site, user: Learner, body: XrayBody
 ) -> JobStatus:
     job = await run_in_threadpool(site.dispatcher.xray, user, body.program(), None, body.step)
-    return await site.dispatcher.wait(job, wait, place)
+    return await visit.status_of(job)
 
 
 @router.post("/submissions/{submission_id}/xrays")
 async def xray_of_submission(
+    visit: AtADesk,
     site: Site,
     user: Learner,
     graded: Annotated[Graded, Depends(_submission)],
     body: SubmissionXrayBody,
-    wait: Wait = 0,
-    place: Place = None,
 ) -> JobStatus:
     row, report, withheld = graded
     exercise = found(site.course.exercises.get(row.exercise_id), "exercise")
@@ -77,7 +77,7 @@ async def xray_of_submission(
         language = language if language in exercise.solutions else next(iter(exercise.solutions))
         program = Program(exercise.solutions[language], language)
     job = await run_in_threadpool(site.dispatcher.xray, user, program, exercise, body.step)
-    return await site.dispatcher.wait(job, wait, place)
+    return await visit.status_of(job)
 
 
 router.get("/xrays/{run_id}", name="show_xray")(show_run)

@@ -21,8 +21,8 @@ from app.jobs import submissions
 from app.jobs.dispatcher import JobStatus
 from app.progress import checks
 from app.web.bodies import CheckBody, SubmissionBody
+from app.web.desks import AtADesk
 from app.web.routes.classes.access import Enrolled, InClass, ThisItem
-from app.web.routes.jobs import Place, Wait
 from app.web.services import Account, Site, found, token_may
 
 router = APIRouter(prefix="/api")
@@ -141,20 +141,17 @@ Answering = Annotated[tuple[Entry, Task], Depends(_entry)]
 
 @router.post(f"{ITEM}/submissions", dependencies=[token_may("submit")])
 async def submit_to_assignment(
-    site: Site,
-    member: Enrolled,
-    answering: Answering,
-    body: SubmissionBody,
-    wait: Wait = 0,
-    place: Place = None,
+    visit: AtADesk, site: Site, member: Enrolled, answering: Answering, body: SubmissionBody
 ) -> JobStatus:
     """409 once the assignment has closed for you, or when you have no attempt left."""
     entry, exercise = answering
     if not isinstance(exercise, Exercise):
         raise HTTPException(422, "This item is a knowledge check. Post to its answers.")
-    answer = submissions.Answer(exercise.id, body.program(), body.labels, body.request_id, entry)
+    answer = submissions.Answer(
+        exercise.id, body.program(), body.labels, body.request_id, entry, visit.arrived_at
+    )
     job = await run_in_threadpool(site.dispatcher.submit, member.user, exercise, answer)
-    return await site.dispatcher.wait(job, wait, place)
+    return await visit.status_of(job)
 
 
 @router.get(f"{ITEM}/submissions", dependencies=[token_may("submit", "grades")])

@@ -15,10 +15,10 @@ from app.grading.program import Program
 from app.jobs.dispatcher import JobStatus
 from app.jobs.submissions import program_of
 from app.web.bodies import Body
+from app.web.desks import AtADesk
 from app.web.forms import Words, go_to
 from app.web.rendering import render
 from app.web.routes.classes.access import Enrolled, Extender, InClass, Staff, ThisAttempt, address
-from app.web.routes.jobs import Place, Wait
 from app.web.services import Site, found
 
 router = APIRouter(include_in_schema=False)
@@ -94,15 +94,13 @@ Code = Annotated[tuple[Program, Exercise], Depends(_code)]
 
 @router.post(f"/api{ATTEMPT}/xrays")
 async def xray_of_attempt(
-    site: Site, member: Staff, code: Code, body: StepChoice, wait: Wait = 0, place: Place = None
+    visit: AtADesk, site: Site, member: Staff, code: Code, body: StepChoice
 ) -> JobStatus:
     job = await run_in_threadpool(site.dispatcher.xray, member.user, *code, body.step)
-    return await site.dispatcher.wait(job, wait, place)
+    return await visit.status_of(job)
 
 
 @router.post(f"/api{ATTEMPT}/evidence")
-async def evidence_of_attempt(
-    site: Site, member: Staff, code: Code, wait: Wait = 0, place: Place = None
-) -> JobStatus:
+async def evidence_of_attempt(visit: AtADesk, site: Site, member: Staff, code: Code) -> JobStatus:
     job = await run_in_threadpool(site.dispatcher.evidence, member.user, *code)
-    return await site.dispatcher.wait(job, wait, place)
+    return await visit.status_of(job)
