@@ -24,7 +24,7 @@ CourseDir = Annotated[Path | None, typer.Option(help="A course folder, in place 
 def run(files: Files, as_json: AsJson = False, course: CourseDir = None) -> None:
     """Run scripts in the sandbox, with the course's tables, as the playground does."""
     settings = read_settings(course_dir=course)
-    with started_grader(settings, read_course(settings)) as grader:
+    with started_grader(settings, read_course(settings, only=[])) as grader:
         _report_each(files, grader.run, as_json)
 
 
@@ -40,11 +40,12 @@ def grade(
     """Grade answers to an exercise. Exits with 0 only if all of them pass."""
     given = parse_labels(labels)
     settings = read_settings(course_dir=course)
-    loaded = read_course(settings)
+    loaded = read_course(settings, only=[exercise])
     chosen = loaded.exercises.get(exercise)
     if chosen is None:
-        close = get_close_matches(exercise, loaded.exercises)
-        known = ", ".join(close or loaded.exercises)
+        ids = read_course(settings).exercises
+        close = get_close_matches(exercise, ids)
+        known = ", ".join(close or ids)
         offer = f"Did you mean {known}?" if close else f"There are: {known}"
         fail(f"There is no exercise {exercise!r}. {offer}", 2)
     with started_grader(settings, loaded) as grader:

@@ -38,13 +38,13 @@ def read_settings(**options: object) -> "Settings":
     return settings.model_copy(update={k: v for k, v in options.items() if v is not None})
 
 
-def read_course(settings: "Settings") -> "Course":
+def read_course(settings: "Settings", only: list[str] | None = None) -> "Course":
     from app.content.loader import load_course
     from app.content.problems import CourseError
     from app.resources import BUNDLE_ROOT
 
     try:
-        return load_course(settings.course_dir or BUNDLE_ROOT)
+        return load_course(settings.course_dir or BUNDLE_ROOT, only)
     except CourseError as error:
         fail(str(error))
 

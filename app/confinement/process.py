@@ -6,6 +6,8 @@ import resource
 import signal
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -14,6 +16,7 @@ from app.confinement.syscalls import restrict_syscalls
 from app.limits import Limits
 
 _PR_SET_PDEATHSIG = 1
+_NICENESS = 5
 _libc = ctypes.CDLL(None)
 
 # The whole environment of a process that forks learner code.
@@ -33,6 +36,14 @@ def die_with_parent(parent: int) -> None:
     _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         os._exit(1)
+
+
+def give_way() -> None:
+    """Learners' work comes after pages, and after whatever watches it. Call it after `setsid`."""
+    os.nice(_NICENESS)
+    # Where Linux shares the CPU out by session, only the session's own value counts.
+    with suppress(OSError):
+        Path("/proc/self/autogroup").write_text(str(_NICENESS))
 
 
 def confine(limits: Limits, grants: Iterable[Grant], keep_open: int) -> None:

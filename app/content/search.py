@@ -19,6 +19,7 @@ MOST_HITS = 30
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _CONTROLS = re.compile(r"[\s\x00-\x1f]+")
+_HEADING_END = re.compile(r"</h\d>")
 _MARK = "\x01"  # stands on both sides of a match
 _FILLERS = frozenset(
     "a an and are can df do does for how i in is it my of on or the to what why with".split()  # noqa: SIM905
@@ -134,7 +135,7 @@ def _readable(blocks: Iterable[Block]) -> tuple[str, str]:
     prose, code = [], []
     for block in blocks:
         if isinstance(block, Prose):
-            prose.append(text_of(block.html))
+            prose.append(text_of(_HEADING_END.sub(":", block.html)))
         elif isinstance(block, Example):
             code += [snippet.source for snippet in block.snippets]
     return " ".join(prose), " ".join(code)

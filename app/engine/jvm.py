@@ -1,5 +1,6 @@
 """One running Spark: reached by gRPC for queries, and by py4j for what Connect does not offer."""
 
+import json
 import os
 import secrets
 import subprocess
@@ -17,6 +18,10 @@ from app.gatekeeper.functions import CALL_JAVA
 from app.limits import PlatformFault
 
 _CATALYST = "org.apache.spark.sql.catalyst"
+_FOR_CLUSTERS = (
+    r"^(yarn|ipc|ha|dfs|fs\.(s3a|gs|azure|adl|viewfs|ftp)|hadoop\.(http|registry|ssl|zk)"
+    r"|hadoop\.security\.(group\.mapping\.ldap|kms)|mapreduce\.(jobhistory|shuffle|reduce))\."
+)
 
 
 class Jvm:
@@ -78,6 +83,16 @@ class Jvm:
         )
         unlimited = self.java("com.fasterxml.jackson.core.StreamWriteConstraints").builder()
         self.json.getFactory().setStreamWriteConstraints(unlimited.maxNestingDepth(2**20).build())
+
+    def drop_cluster_settings(self) -> None:
+        """Each read or write of a file copies, compresses and unpacks all of Hadoop's settings."""
+        with java_errors():
+            # The first of these adds its own defaults, and would bring the dropped ones back.
+            self.java("org.apache.hadoop.mapred.JobConf")()
+            settings = self.context.hadoopConfiguration()
+            unused = settings.getValByRegex(_FOR_CLUSTERS)
+            for key in json.loads(self.json.writeValueAsString(unused)):
+                settings.unset(key)
 
     def _function_group(self, name: str) -> str:
         with java_errors():

@@ -8,7 +8,7 @@ from landlockpy import AccessFS
 
 import app
 from app.confinement import files
-from app.confinement.process import die_with_parent
+from app.confinement.process import die_with_parent, give_way
 
 CLASS_ARCHIVE = Path(sys.prefix, "share", "spark-forge", "classes.jsa")
 _SYSTEM_FILES = [
@@ -31,6 +31,7 @@ _SYSTEM_PROGRAMS = ("/bin", "/usr/bin", "/sbin/ldconfig", "/sbin/ldconfig.real")
 
 def main(parent: int, folder: Path, command: list[str]) -> None:
     die_with_parent(parent)
+    give_way()
     java_home = Path(command[0]).resolve().parents[1]
     package = Path(app.__file__).resolve().parent
     programs = (java_home, Path(sys.executable).resolve(), *map(Path, _SYSTEM_PROGRAMS))

@@ -125,7 +125,7 @@ class Lease:
             case Blame():
                 return Culprit(plan_id=self._culprit)
             case ListTraits():
-                return plan_traits(workspace, self._vetted(request.plan))
+                return plan_traits(workspace, self._vetted(request.plan), request.with_steps)
             case ListFiles():
                 return Files(paths=tuple(workspace.files()))
         raise PlatformFault(f"The engine did not expect {request.type!r}.")

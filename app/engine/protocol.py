@@ -72,6 +72,7 @@ class ListFiles(Message):
 class ListTraits(Message):
     type: Literal["list_traits"] = "list_traits"
     plan: bytes
+    with_steps: bool  # finding the step behind each trait takes two more plans
 
 
 class Traits(Message):

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -71,16 +71,20 @@ class Workspace:
     def planner(self, purpose: Purpose) -> Iterator[Planner]:
         """Plans on the first case, in a shared session unless the script's own state is needed."""
         with ExitStack() as stack:
-            if self.journal.has_state:
-                session, frame_ids = self.session.copy(profiles.FOR_PURPOSE[purpose]), {}
+
+            @cache
+            def on_first_use() -> tuple[Session, dict[str, str]]:
+                if not self.journal.has_state:
+                    session = stack.enter_context(self.borrow(purpose))
+                    return session, self.bind_case(session, self.cases[0])
+                session = self.session.copy(profiles.FOR_PURPOSE[purpose])
                 stack.enter_context(closing(session))
                 stack.enter_context(self._using(session))
                 self._bind_uncached(session)
-            else:
-                session = stack.enter_context(self.borrow(purpose))
-                frame_ids = self.bind_case(session, self.cases[0])
+                return session, {}
 
             def plan(node: Node) -> Operator:
+                session, frame_ids = on_first_use()
                 try:
                     return session.physical_plan(node, frame_ids)
                 except SparkError as error:

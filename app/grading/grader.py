@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from app.confinement import require_confinement
 from app.content.models import Course, Exercise
@@ -113,7 +113,9 @@ class Grader:
                 else next(iter(exercise.starters))
             )
             program = Program(exercise.starters[language], language)
-        follow_up = ask_for_traits if exercise.requirements else None
+        follow_up = (
+            partial(ask_for_traits, exercise.requirements) if exercise.requirements else None
+        )
         task = submit_task(exercise, program, key.inputs, cancel=cancel, follow_up=follow_up)
         first = self.runner.execute(task)
         report = self._report(first, task, needs_result=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from app.content.models import Requirement, Rule
 from app.engine import protocol as engine
@@ -29,13 +30,19 @@ _COLLECTING_CALL = re.compile(
 )
 
 
-def ask_for_traits(client: EngineClient, execution: Execution) -> None:
+def ask_for_traits(
+    requirements: Sequence[Requirement], client: EngineClient, execution: Execution
+) -> None:
+    """A second time, for the lines, only if there is a breach to point at."""
     if execution.finished.plan is None or execution.stop or execution.failure:
         return
-    reply = client.ask(engine.ListTraits(plan=execution.finished.plan))
-    if not isinstance(reply, engine.Traits):
-        raise PlatformFault("Spark could not describe the plan.")
-    execution.traits = reply
+    for with_steps in (False, True):
+        reply = client.ask(engine.ListTraits(plan=execution.finished.plan, with_steps=with_steps))
+        if not isinstance(reply, engine.Traits):
+            raise PlatformFault("Spark could not describe the plan.")
+        execution.traits = reply
+        if all(judge_requirement(each, execution, "").met for each in requirements):
+            return
 
 
 def judge_requirement(

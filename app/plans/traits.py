@@ -25,17 +25,19 @@ _BY_OPERATOR: tuple[tuple[re.Pattern[str], Trait], ...] = (
 _IMPLIED_FILTER = re.compile(r"\*?isnotnull\([^()]*\)|dynamicpruning.*|[\[\], ]", re.IGNORECASE)
 
 
-def traits(plan: Node, optimizer: Planner, step_planner: Planner) -> list[Found]:
+def traits(plan: Node, optimizer: Planner, step_planner: Planner, with_steps: bool) -> list[Found]:
     """One for each operator in the optimized plan. Work that Spark drops does not count."""
     operators = list(optimizer(plan).walk())
-    steps = list(_step_traits(plan, step_planner))
+    # Only its step, planned alone, shows whether a window is partitioned.
+    has_window = any("Window" in operator.name for operator in operators)
+    steps = list(_step_traits(plan, step_planner)) if with_steps or has_window else []
     found: list[Found] = []
     for pattern, trait in _BY_OPERATOR:
         count = sum(bool(pattern.search(operator.name)) for operator in operators)
         plan_ids: list[int | None] = [plan_id for each, plan_id in steps if each == trait]
         # Counted from the last step, since a later shuffle is what makes an earlier one needless.
         found += [(trait, plan_id) for plan_id in ([None] * count + plan_ids)[len(plan_ids) :]]
-    if any("Window" in operator.name for operator in operators):
+    if has_window:
         found += [each for each in steps if each[0] == "unpartitioned_window"]
     if any(map(_filters_while_reading, operators)):
         found.append(("filtered_scan", None))

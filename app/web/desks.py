@@ -10,12 +10,13 @@ from typing import Annotated
 from anyio.lowlevel import RunVar
 from fastapi import Depends, Query, Request
 
+from app.db.database import shared_url
 from app.db.tables import now
 from app.jobs.dispatcher import JobStatus
 from app.jobs.queue import Job
 from app.web.services import services_of
 
-_DESKS = 2
+_SHARED_DESKS = 4
 _free: RunVar[Semaphore] = RunVar("desks")  # one for each event loop
 
 Wait = Annotated[float, Query(ge=0, le=120, description="Seconds to wait for the result")]
@@ -39,7 +40,8 @@ class Visit:
 async def _visit(request: Request, wait: Wait = 0, place: Place = None) -> AsyncIterator[Visit]:
     arrived_at = now()
     if _free.get(None) is None:
-        _free.set(Semaphore(_DESKS))
+        # SQLite has one writer at a time, so a second desk would only take the CPU from pages.
+        _free.set(Semaphore(_SHARED_DESKS if shared_url(services_of(request).database) else 1))
     async with AsyncExitStack() as desk:
         await desk.enter_async_context(_free.get())
         yield Visit(arrived_at, request, desk, wait, place)

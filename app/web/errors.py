@@ -22,6 +22,7 @@ from app.jobs.submissions import RequestIdReused
 from app.limits import LimitExceeded, PlatformFault
 from app.progress.snippets import TooManySnippets
 from app.web.forms import wants_json
+from app.web.middleware import protective_headers
 from app.web.rendering import render
 from app.web.services import services_of
 
@@ -51,6 +52,7 @@ _REWORDED = {
     "Not Found": "There is nothing at this address.",
     "Method Not Allowed": "This address does not take that kind of request.",
 }
+_TITLES = {409: "Not possible just now", 422: "That did not work", 500: "Our fault"}
 _OUR_FAULT = "Something went wrong on our side. Try again in a moment."
 
 
@@ -80,8 +82,9 @@ def _http_error(request: Request, error: HTTPException) -> Response:
 
 
 def _unexpected(request: Request, _: Exception) -> Response:
-    """Starlette raises the error again afterwards, so it still reaches the log."""
-    return _respond(request, 500, _OUR_FAULT)
+    """Starlette calls this outside our middleware, and then raises the error again for the log."""
+    headers = protective_headers(getattr(request.state, "nonce", ""))
+    return _respond(request, 500, _OUR_FAULT, headers)
 
 
 def _invalid_request(request: Request, error: RequestValidationError) -> Response:
@@ -110,7 +113,8 @@ def _respond(
     if status < 500:  # otherwise the database may be what failed
         with services_of(request).database() as session:
             user = sign_ins.find_user(session, request.state.token)
-    page = render(request, "error.html", user, title=HTTPStatus(status).phrase, detail=detail)
+    title = _TITLES.get(status, HTTPStatus(status).phrase)
+    page = render(request, "error.html", user, title=title, detail=detail)
     page.status_code = status
     page.headers.update(headers or {})
     return page

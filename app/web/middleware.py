@@ -23,6 +23,16 @@ _POLICY = (
 )
 
 
+def protective_headers(nonce: str) -> dict[str, str]:
+    return {
+        "Content-Security-Policy": _POLICY.format(nonce=nonce),
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "same-origin",
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Cross-Origin-Resource-Policy": "same-origin",
+    }
+
+
 @dataclass(frozen=True)
 class ProtectiveHeaders:
     app: ASGIApp
@@ -33,11 +43,7 @@ class ProtectiveHeaders:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = _POLICY.format(nonce=nonce)
-                headers["X-Content-Type-Options"] = "nosniff"
-                headers["Referrer-Policy"] = "same-origin"
-                headers["Cross-Origin-Opener-Policy"] = "same-origin"
-                headers["Cross-Origin-Resource-Policy"] = "same-origin"
+                headers.update(protective_headers(nonce))
                 # Files are revalidated by their ETag. All else is one learner's own.
                 headers["Cache-Control"] = "no-cache" if "etag" in headers else "no-store"
             await send(message)

@@ -40,6 +40,7 @@ def test_a_fault_of_ours_gets_a_sentence_and_not_its_details(site, monkeypatch):
     assert page.status_code == 500
     assert "Something went wrong on our side." in page.text
     assert "inner workings" not in page.text
+    assert "default-src 'none'" in page.headers["content-security-policy"]
 
 
 def test_an_exercise_leads_on_through_its_lesson_and_back_from_signing_in(client, course):

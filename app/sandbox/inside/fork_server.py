@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from app.confinement.files import WRITE, Grant, python_grants
-from app.confinement.process import confine, die_with_parent
+from app.confinement.process import confine, die_with_parent, give_way
 from app.connect.protos import allow_deep_plans
 from app.limits import Limits
 from app.sandbox.inside.script import Interpreter
@@ -48,6 +48,7 @@ result = totals.join(rows, "k").select(F.when(F.expr("n = 1"), "a").cast("string
 
 
 def main(requests: socket.socket, limits: Limits) -> None:
+    give_way()
     allow_deep_plans()
     for name in _PRELOADED:
         import_module(name)
