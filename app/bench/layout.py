@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import psutil
 
+from app.bench.ports import free_port
 from app.limits import PlatformFault
 
 DATABASE_COMMAND = "start-postgres"
@@ -143,12 +143,6 @@ def start_database(layout: Layout, *options: str) -> dict[str, str]:
 def postgres_is_installed() -> bool:
     servers = Path("/usr/lib/postgresql").glob("*/bin/initdb")
     return bool(shutil.which("pg_isready") and (shutil.which("initdb") or any(servers)))
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port: int = listener.getsockname()[1]
-    return port
 
 
 def _database_user() -> str | None:

@@ -10,11 +10,11 @@ from app.bench.figures import Fact, Row
 from app.bench.layout import (
     Layout,
     Service,
-    free_port,
     open_layout,
     postgres_is_installed,
     start_database,
 )
+from app.bench.ports import free_port
 from app.bench.product import Site
 from app.bench.sides import in_turns
 from app.bench.workloads import workloads

@@ -23,6 +23,7 @@ from pyspark.sql.connect.dataframe import DataFrame
 from pyspark.sql.connect.session import SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
+from app.bench.ports import free_port
 from app.grading.program import Program
 from app.limits import PlatformFault
 from app.workdir import remove_tree
@@ -90,8 +91,7 @@ def _result(spark: SparkSession, program: Program, case: StockCase) -> Any:
 @contextmanager
 def stock_server() -> Iterator[StockServer]:
     """Default settings, apart from its address, a checkpoint folder and having no web UI."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     home = str(distribution("pyspark").locate_file("pyspark"))
     settings = {
         "spark.connect.grpc.binding.address": "127.0.0.1",

@@ -106,7 +106,6 @@ class _Attempt:
     def run(self, sandboxes: SandboxPool, endpoint: Endpoint, alone: bool) -> Execution:
         execution = self.execution
         with connect(endpoint, self._check_wanted) as self._engine, sandboxes.take() as sandbox:
-            sandbox.wait_until_confined()
             self._open(sandbox, alone)
             try:
                 self._run_script(sandbox)

@@ -53,10 +53,7 @@ class SandboxPool:
     @contextmanager
     def take(self) -> Iterator[Sandbox]:
         """A sandbox is used once. It and its folder are gone soon after."""
-        try:
-            sandbox = self._spares.popleft()
-        except IndexError:
-            sandbox = self._fork()
+        sandbox = self._live_spare() or _confined(self._fork())
         try:
             yield sandbox
         finally:
@@ -64,6 +61,13 @@ class SandboxPool:
             with suppress(RuntimeError):  # the pool has closed
                 self._chores.submit(self._add_spares)
                 self._chores.submit(sandbox.clean_up)
+
+    def _live_spare(self) -> Sandbox | None:
+        with suppress(IndexError):
+            while True:
+                with suppress(PlatformFault):
+                    return _confined(self._spares.popleft())
+        return None
 
     def _add_spares(self) -> None:
         # Two, since a script that runs once for each case takes the next one at once.
@@ -103,6 +107,15 @@ class SandboxPool:
         self._requests.close()
         for spare in self._spares:
             spare.clean_up()
+
+
+def _confined(sandbox: Sandbox) -> Sandbox:
+    try:
+        sandbox.wait_until_confined()
+    except PlatformFault:
+        sandbox.clean_up()
+        raise
+    return sandbox
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from app.limits import LimitExceeded, Limits, PlatformFault, Refused
-from app.sandbox.protocol import FROM_SANDBOX, READY, Finished, Job, Reply, Request
+from app.sandbox.protocol import FROM_SANDBOX, READY, Finished, Job, Ready, Reply, Request
 from app.wire import TICK_SECONDS, Channel, Closed, Malformed, Oversized
 from app.workdir import check_room, files_under, remove_tree
 
@@ -48,8 +48,11 @@ class Sandbox:
         self._pid, self._pidfd = pid, pidfd
 
     def wait_until_confined(self) -> None:
+        """It must answer now, so that a death while it was spare is never put down to a script."""
+        channel = Channel.with_deadline(self._pipe, _START_SECONDS)
         try:
-            Channel.with_deadline(self._pipe, _START_SECONDS).receive(READY)
+            channel.send(Ready())
+            channel.receive(READY)
         except (Closed, Malformed) as error:
             self._drain()
             raise PlatformFault(f"The sandbox could not be set up. {self.printed()[1]}") from error

@@ -17,7 +17,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from app.bench.layout import free_port
+from app.bench.ports import free_port
 from app.db.tables import now
 
 NAME = "forge.example.edu"

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from app.bench.layout import Service, free_port
+from app.bench.layout import Service
+from app.bench.ports import free_port
 
 ROOT = Path(__file__).parents[2]
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())

@@ -19,7 +19,7 @@ from app.confinement.process import confine, die_with_parent, give_way
 from app.connect.protos import allow_deep_plans
 from app.limits import Limits
 from app.sandbox.inside.script import Interpreter
-from app.sandbox.protocol import JOB, Job, Ready, Source
+from app.sandbox.protocol import JOB, READY, Job, Source
 from app.wire import Channel
 
 _PRELOADED = [
@@ -97,7 +97,7 @@ def _become_sandbox(
         signal.signal(signal.SIGXCPU, signal.SIG_IGN)
         channel = interpreter.relay.channel = Channel(socket.socket(fileno=pipe))
         confine(limits, [*grants, (scratch, WRITE)], keep_open=pipe)
-        channel.send(Ready())
+        channel.send(channel.receive(READY))
         channel.send(interpreter.run(channel.receive(JOB)))
         # The worker reads our totals from /proc before it ends us.
         channel.receive(JOB)
