@@ -4,7 +4,7 @@ import http.client
 import json
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -26,7 +26,9 @@ _IDLE_READS = 100
 
 def burst_facts(
     product: Product, workload: Workload, programs: Sequence[Program], lesson_id: str
-) -> Iterator[Fact]:
+) -> Generator[Fact, None, float]:
+    """Returns the rate."""
+
     def read() -> float:
         time.sleep(_READING_PAUSE_SECONDS)
         return timed(lambda: product.client.get(f"/lessons/{lesson_id}").raise_for_status())
@@ -39,15 +41,19 @@ def burst_facts(
         while not all(end.done() for end in ends):
             reads.append(read())
     verdicts, times = zip(*(end.result() for end in ends), strict=True)
-    yield f"Burst of {len(programs)}, Submits a second", len(programs) / (max(times) - started)
+    rate, busy = len(programs) / (max(times) - started), Timing.of(reads)
+    yield f"Burst of {len(programs)}, Submits a second", rate
     yield "Burst, Submits lost or misjudged", len(programs) - verdicts.count(workload.verdict)
     yield "A lesson page when idle, p95 ms", idle.p95_ms
-    yield "A lesson page during the burst, p95 ms", Timing.of(reads).p95_ms
+    yield "A lesson page during the burst, p95 ms", busy.p95_ms
+    yield "That, over its p95 when idle, times", busy.p95_ms / idle.p95_ms
+    yield "The slowest lesson page during the burst, ms", max(reads)
     yield "Memory of the whole product after the burst, MB", product.memory_mb()
+    return rate
 
 
 def stock_burst_facts(
-    stock: StockServer, cases: Sequence[StockCase], programs: Sequence[Program]
+    stock: StockServer, cases: Sequence[StockCase], programs: Sequence[Program], our_rate: float
 ) -> Iterator[Fact]:
     """Each client has a process, since the stock client keeps one Python busy."""
     work = partial(stock.work, cases)
@@ -59,6 +65,7 @@ def stock_burst_facts(
         rates[clients] = _STOCK_SUBMITS / taken * 1000
     best = max(rates, key=rates.__getitem__)
     yield f"Burst on stock, at its best with {best} clients, Submits a second", rates[best]
+    yield "Our burst, over that, times", our_rate / rates[best]
 
 
 def _drain(results: Callable[..., Iterator[object]], *arguments: object) -> None:

@@ -27,7 +27,7 @@ from app.connect.protos import allow_deep_plans
 from app.content.models import Course
 
 _COLD_ROUNDS = 2
-_ROUNDS_FOR_EACH_EXERCISE = 0.03  # of the plan's
+_ROUNDS_FOR_EACH_EXERCISE = 0.05  # of the plan's
 Found = Iterator[Row | Fact]
 
 
@@ -126,8 +126,9 @@ class _SideBySide:
         first = self._first
         programs = [first.program(self.exercise, 10**6 + number) for number in range(LEARNERS)]
         lesson = next(each for each in self._course.lessons if first.exercise in each.exercise_ids)
-        yield from burst_facts(self.product, first, programs, lesson.id)
-        yield from stock_burst_facts(self.stock, stock_cases(self.stock, self.exercise), programs)
+        rate = yield from burst_facts(self.product, first, programs, lesson.id)
+        cases = stock_cases(self.stock, self.exercise)
+        yield from stock_burst_facts(self.stock, cases, programs, rate)
 
     def pages(self) -> Found:
         return page_facts(self.product, self._course, self.exercise.id)
