@@ -6,7 +6,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -14,6 +14,13 @@ from app.db.database import Database, rows_changed
 from app.db.tables import SignIn, User, now
 
 LIFETIME = timedelta(days=30)
+# Built once, because every request runs it. A guest has no other way back to their work.
+_BEHIND_TOKEN = (
+    select(User)
+    .join(SignIn)
+    .where(SignIn.token_hash == bindparam("hash"))
+    .where((SignIn.created_at > bindparam("since")) | (User.role == "guest"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +39,7 @@ def is_token(text: str) -> bool:
 
 
 def find_user(session: Session, token: str) -> User | None:
-    behind = select(User).join(SignIn).where(SignIn.token_hash == digest(token))
-    # A guest has no other way back to their work.
-    return session.scalar(behind.where(_is_recent() | (User.role == "guest")))
+    return session.scalar(_BEHIND_TOKEN, {"hash": digest(token), "since": now() - LIFETIME})
 
 
 def find_or_add_guest(database: Database, token: str) -> User:

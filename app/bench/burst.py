@@ -41,7 +41,8 @@ def burst_facts(
         while not all(end.done() for end in ends):
             reads.append(read())
     verdicts, times = zip(*(end.result() for end in ends), strict=True)
-    rate, busy = len(programs) / (max(times) - started), Timing.of(reads)
+    rate = len(programs) / float(max(times) - started)
+    busy = Timing.of(reads)
     yield f"Burst of {len(programs)}, Submits a second", rate
     yield "Burst, Submits lost or misjudged", len(programs) - verdicts.count(workload.verdict)
     yield "A lesson page when idle, p95 ms", idle.p95_ms

@@ -1,6 +1,7 @@
 """`spark-forge serve`: the web app, with Spark behind it."""
 
 import errno
+import gc
 import signal
 import socket
 import sys
@@ -40,6 +41,8 @@ def serve(
         from app.web.server import Server
 
         server = Server(services)
+        gc.freeze()  # or each full collection walks the whole course, while every request waits
+        sys.setswitchinterval(0.001)  # a page gets its turn sooner beside a busy thread
         _announce(services, listener)
         server.run([listener])
 

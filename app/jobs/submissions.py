@@ -1,5 +1,6 @@
 """Submission rows. Each leaves the state `queued` once, whoever tries and however often."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any, cast
@@ -109,16 +110,26 @@ def attempts(
     session: Session, user: User | None, exercise_id: str, item_id: int | None = None
 ) -> list[Attempt]:
     """Those that counted and those still to be graded, oldest first: in practice, or at an item."""
+    return attempts_by_exercise(session, user, [exercise_id], item_id)[exercise_id]
+
+
+def attempts_by_exercise(
+    session: Session, user: User | None, ids: Sequence[str], item_id: int | None
+) -> dict[str, list[Attempt]]:
+    found: dict[str, list[Attempt]] = {key: [] for key in ids}
     if user is None:
-        return []
+        return found
+    columns = (getattr(Submission, each.name) for each in fields(Attempt))
     rows = session.execute(
         _visible(user)
-        .with_only_columns(*(getattr(Submission, each.name) for each in fields(Attempt)))
-        .where(Submission.exercise_id == exercise_id, Submission.item_id == item_id)
+        .with_only_columns(Submission.exercise_id, *columns)
+        .where(Submission.exercise_id.in_(ids), Submission.item_id == item_id)
         .where(or_(Submission.uses_attempt, Submission.state == "queued"))
         .order_by(Submission.accepted_at)
     )
-    return [Attempt(*row) for row in rows]
+    for exercise_id, *values in rows.all():
+        found[exercise_id].append(Attempt(*values))
+    return found
 
 
 def store_grade(session: Session, submission_id: str, report: Report, version: str | None) -> bool:

@@ -1,6 +1,6 @@
 """The code in a learner's editors, kept as they type."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -30,7 +30,13 @@ def save(
 
 def newest_first(session: Session, user: User | None, place: str) -> list[Draft]:
     """At most one draft for each language."""
-    if user is None:
-        return []
-    drafts = select(Draft).where(Draft.user_id == user.id, Draft.place == place)
-    return list(session.scalars(drafts.order_by(Draft.saved_at.desc())))
+    return by_place(session, user, [place])[place]
+
+
+def by_place(session: Session, user: User | None, places: Sequence[str]) -> dict[str, list[Draft]]:
+    found: dict[str, list[Draft]] = {place: [] for place in places}
+    if user is not None:
+        drafts = select(Draft).where(Draft.user_id == user.id, Draft.place.in_(places))
+        for draft in session.scalars(drafts.order_by(Draft.saved_at.desc())):
+            found[draft.place].append(draft)
+    return found

@@ -1,12 +1,13 @@
 """Hints one at a time, and then the model solution. A page gets only what has been opened."""
 
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from app.classes.withholding import withheld_from
+from app.classes.withholding import Withheld, withheld_from
 from app.content.markdown import highlight
 from app.content.models import Exercise, Language
 from app.db.database import upsert
@@ -32,11 +33,21 @@ class Solution(BaseModel):
 
 
 def opened(session: Session, user: User | None, exercise: Exercise) -> Hints:
-    taken = session.get(HelpTaken, (user.id, exercise.id)) if user else None
+    taken = taken_by_exercise(session, user, [exercise.id])
+    return shown(exercise, taken, withheld_from(session, user, exercise.id))
+
+
+def taken_by_exercise(session: Session, user: User | None, ids: Sequence[str]) -> dict[str, int]:
+    if user is None:
+        return {}
+    theirs = select(HelpTaken).filter_by(user_id=user.id).where(HelpTaken.exercise_id.in_(ids))
+    return {each.exercise_id: each.hints for each in session.scalars(theirs)}
+
+
+def shown(exercise: Exercise, taken: Mapping[str, int], withheld: Withheld) -> Hints:
     key = exercise.id
-    withheld = withheld_from(session, user, key)
     offered = () if key in withheld.hints else exercise.hints
-    hints = Hints(opened=offered[: taken.hints if taken else 0], total=len(offered))
+    hints = Hints(opened=offered[: taken.get(key, 0)], total=len(offered))
     if key in withheld.assigned:
         hints.solution = "withheld" if key in withheld.solutions else "released"
     return hints

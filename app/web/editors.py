@@ -1,6 +1,6 @@
 """What a page hands to its editors. Solutions and hidden rows are never part of it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,8 +41,31 @@ def for_exercise(
     session: Session, user: User | None, exercise: Exercise, item_id: int | None = None
 ) -> Workspace:
     """For practice, or for an item of an assignment."""
-    assigned = None if item_id else withheld_from(session, user, exercise.id).open.get(exercise.id)
-    saved = drafts.newest_first(session, user, drafts.exercise_place(exercise.id))
+    return for_exercises(session, user, [exercise], item_id)[exercise.id]
+
+
+def for_exercises(
+    session: Session, user: User | None, exercises: Sequence[Exercise], item_id: int | None = None
+) -> dict[str, Workspace]:
+    """In as few queries for a whole lesson as for one exercise."""
+    ids = [exercise.id for exercise in exercises]
+    withheld = withheld_from(session, user)
+    saved = drafts.by_place(session, user, list(map(drafts.exercise_place, ids)))
+    taken = hints.taken_by_exercise(session, user, ids)
+    attempts = submissions.attempts_by_exercise(session, user, ids, item_id)
+    return {
+        exercise.id: _for_exercise(
+            exercise,
+            saved[drafts.exercise_place(exercise.id)],
+            hints=hints.shown(exercise, taken, withheld).model_dump(),
+            attempts=to_jsonable_python(attempts[exercise.id]),
+            assigned=to_jsonable_python(None if item_id else withheld.open.get(exercise.id)),
+        )
+        for exercise in exercises
+    }
+
+
+def _for_exercise(exercise: Exercise, saved: list[Draft], **state: Any) -> Workspace:
     workspace = _workspace(
         exercise.tables,
         exercise.visible_case,
@@ -51,9 +74,7 @@ def for_exercise(
         id=exercise.id,
         labelled=exercise.labelled,
         readOnly=exercise.kind == "classify",
-        hints=hints.opened(session, user, exercise).model_dump(),
-        attempts=to_jsonable_python(submissions.attempts(session, user, exercise.id, item_id)),
-        assigned=to_jsonable_python(assigned),
+        **state,
     )
     if exercise.kind == "classify":
         # The author may have changed the given code since, and the learner could not follow.

@@ -31,10 +31,8 @@ def lesson_page(request: Request, site: Site, lesson: ThisLesson, user: Visitor)
     lessons = site.course.lessons
     with site.database() as session:
         answers = checks.earlier_feedback(session, user, lesson)
-        workspaces = {
-            key: editors.for_exercise(session, user, site.course.exercises[key])
-            for key in lesson.exercise_ids
-        }
+        exercises = [site.course.exercises[key] for key in lesson.exercise_ids]
+        workspaces = editors.for_exercises(session, user, exercises)
     return render(
         request,
         "lesson.html",
