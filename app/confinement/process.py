@@ -9,10 +9,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+import landlockpy
 import psutil
 
-from app.confinement.files import Grant, restrict_files
-from app.confinement.syscalls import restrict_syscalls
+from app.confinement.files import Grant, python_grants, restrict_files
+from app.confinement.syscalls import common_rules, restrict_syscalls
 from app.limits import Limits
 
 _PR_SET_PDEATHSIG = 1
@@ -44,6 +45,13 @@ def give_way() -> None:
     # Where Linux shares the CPU out by session, only the session's own value counts.
     with suppress(OSError):
         Path("/proc/self/autogroup").write_text(str(_NICENESS))
+
+
+def prepare_to_confine() -> list[Grant]:
+    """Does once what each fork would otherwise do. Gives the files that Python needs."""
+    landlockpy.supported()  # its first call runs `ldconfig`
+    common_rules()
+    return python_grants()
 
 
 def confine(limits: Limits, grants: Iterable[Grant], keep_open: int) -> None:

@@ -6,6 +6,7 @@ import mmap
 import os
 import socket
 import termios
+from functools import cache
 
 import pyseccomp as seccomp
 from pyseccomp import EQ, MASKED_EQ, Arg
@@ -122,6 +123,14 @@ _SAFE_IOCTL = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIOCLEX, termios.FION
 
 
 def restrict_syscalls() -> None:
+    rules = common_rules()
+    rules.add_rule(seccomp.ALLOW, "tgkill", Arg(0, EQ, os.getpid()))
+    rules.load()
+
+
+@cache
+def common_rules() -> seccomp.SyscallFilter:
+    """The same for every process, so a fork finds them ready."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     rules.set_attr(seccomp.Attr.CTL_TSYNC, 1)
 
@@ -145,7 +154,6 @@ def restrict_syscalls() -> None:
     # Writes through a shared mapping would not be counted.
     allow("mmap", Arg(3, MASKED_EQ, mmap.MAP_SHARED, 0))
     allow("prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
-    allow("tgkill", Arg(0, EQ, os.getpid()))
     # A connected stream pair, which asyncio needs, cannot be pointed at anything else.
     allow(
         "socketpair",
@@ -160,4 +168,4 @@ def restrict_syscalls() -> None:
     rules.add_rule(no_more_processes, "vfork")
     # Its flags are out of a filter's sight. This answer makes the C library use `clone`.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
-    rules.load()
+    return rules

@@ -21,8 +21,8 @@ from typing import NoReturn
 
 import psutil
 
-from app.confinement.files import Grant, python_grants
-from app.confinement.process import confine, die_with_parent
+from app.confinement.files import Grant
+from app.confinement.process import confine, die_with_parent, prepare_to_confine
 from app.limits import Limits
 
 _WORKER_MODULES = ("pyspark.worker", "pyspark.sql.worker.analyze_udtf")
@@ -58,7 +58,7 @@ class _Daemon:
     def __init__(self, limits: Limits, worker_main: WorkerMain) -> None:
         self._limits = limits
         self._worker_main = worker_main
-        self._grants = python_grants()
+        self._grants = prepare_to_confine()
         self._workers: list[_Worker] = []
         self._poll = select.poll()
         self._next_check = 0.0

@@ -14,8 +14,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from app.confinement.files import WRITE, Grant, python_grants
-from app.confinement.process import confine, die_with_parent, give_way
+from app.confinement.files import WRITE, Grant
+from app.confinement.process import confine, die_with_parent, give_way, prepare_to_confine
 from app.connect.protos import allow_deep_plans
 from app.limits import Limits
 from app.sandbox.inside.script import Interpreter
@@ -61,7 +61,7 @@ def main(requests: socket.socket, limits: Limits) -> None:
         Job(source=source, prelude=(), notebook=False, tables=("rows",), files={})
     )
     assert rehearsed.plan, rehearsed.raised
-    grants = python_grants()
+    grants = prepare_to_confine()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.freeze()
     server = os.getpid()
