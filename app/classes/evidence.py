@@ -5,9 +5,10 @@ import threading
 from pydantic import BaseModel
 
 from app.content.models import Exercise
-from app.grading.answers import per_case, result_of, submit_task
+from app.grading.answers import result_of, submit_task
 from app.grading.compare import compare_tables
 from app.grading.diff import table_diff
+from app.grading.each_case import per_case
 from app.grading.endings import bad_ending
 from app.grading.grader import Grader
 from app.grading.inputs import rows_of

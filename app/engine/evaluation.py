@@ -29,7 +29,8 @@ def evaluate(
     if with_steps and not workspace.journal.has_state:
         planning = _planners.submit(_steps, workspace, plan)
     try:
-        bindable = workspace.journal.bindable and len(workspace.cases) > 1
+        # A preview is a Run's, and gets Spark's default settings in the script's own session.
+        bindable = workspace.journal.bindable and rows is None
         outputs = _bound_outputs(workspace, plan) if bindable else []
         if not outputs:
             outputs = [own_output(workspace, relation, rows)]

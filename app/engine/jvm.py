@@ -39,6 +39,7 @@ class Jvm:
         self.java = cache(self._java_class)
         self.scala = cache(self._scala_object)
         self.function_group = lru_cache(maxsize=1024)(self._function_group)
+        self.prepare_for_files = cache(self._drop_cluster_settings)
         token = secrets.token_hex(16)
         self.credentials = (("authorization", f"Bearer {token}"),)
         with java_errors():
@@ -84,7 +85,7 @@ class Jvm:
         unlimited = self.java("com.fasterxml.jackson.core.StreamWriteConstraints").builder()
         self.json.getFactory().setStreamWriteConstraints(unlimited.maxNestingDepth(2**20).build())
 
-    def drop_cluster_settings(self) -> None:
+    def _drop_cluster_settings(self) -> None:
         """Each read or write of a file copies, compresses and unpacks all of Hadoop's settings."""
         with java_errors():
             # The first of these adds its own defaults, and would bring the dropped ones back.

@@ -82,6 +82,7 @@ GRADING = {
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.constraintPropagation.enabled": "false",
     "spark.sql.unionOutputPartitioning": "false",
+    "spark.sql.limit.initialNumPartitions": str(INPUT_PARTITIONS),  # one job for `first()`
 }
 # For sessions that only we use, on plans that stand alone.
 _SHARED = {

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.engine import profiles
-from app.engine.errors import java_errors
 from app.engine.jvm import Jvm
 from app.engine.protocol import Profile
 from app.engine.session import Session
 from app.workdir import remove_tree
 
-_SPARES = 2  # for each profile, so that one is ready while the next is being made
+_SPARES = 4  # for each profile; a script that is run for each case takes one for each
 _builders = ThreadPoolExecutor(max_workers=64, thread_name_prefix="rooms")
 
 
@@ -64,8 +63,4 @@ class Rooms:
 
     def _new_session(self, profile: Profile, folder: Path) -> Session:
         settings = profiles.GRADING if profile == "grading" else {}
-        session = Session.create(self._jvm, settings, folder / "spark-warehouse")
-        with java_errors():
-            # Its catalog, analyzer and optimizer are only made on first use.
-            session.spark.emptyDataFrame().queryExecution().executedPlan()
-        return session
+        return Session.create(self._jvm, settings, folder / "spark-warehouse")

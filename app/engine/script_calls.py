@@ -15,6 +15,7 @@ from app.limits import LimitExceeded, Refused
 _ONLY_PRINTS = ("show_string", "html_string")
 # Spark treats these specially when they come last, and they return few rows.
 _UNCAPPED = (*_ONLY_PRINTS, "limit", "tail", "offset", "catalog")
+_USE_FILES = ("data_source", "write_operation")
 _ENVELOPE = ("session_id", "client_observed_server_side_session_id", "user_context", "client_type")
 
 
@@ -53,6 +54,8 @@ class ScriptCalls:
     def vet(self, request: Any) -> Findings:
         findings = self._workspace.gate.vet(request)
         self._journal.note(findings)
+        if not findings.words.isdisjoint(_USE_FILES):
+            self._workspace.session.jvm.prepare_for_files()
         self.latest = findings.relation
         return findings
 

@@ -23,6 +23,10 @@ class Session:
         self.jvm = jvm
         self._id = str(uuid.uuid4())
         self._holder = jvm.sessions.registerExistingSession(_USER, self._id, spark)
+        self._catalog = spark.sessionState().catalog()
+        self._planner = jvm.java(f"{_SQL}.connect.planner.SparkConnectPlanner")(
+            self._holder, jvm.scala("scala.None")
+        )
         self.frame_ids: set[str] = set()
 
     @classmethod
@@ -66,8 +70,7 @@ class Session:
     def drop_view(self, name: str | None = None) -> None:
         """By default, every temp view."""
         with java_errors():
-            catalog = self.spark.sessionState().catalog()
-            catalog.clearTempTables() if name is None else catalog.dropTempView(name)
+            self._catalog.clearTempTables() if name is None else self._catalog.dropTempView(name)
 
     def execute(self, plan: proto.Plan) -> Iterator[proto.ExecutePlanResponse]:
         request = self._addressed(proto.ExecutePlanRequest())
@@ -89,10 +92,7 @@ class Session:
             parsed = jvm.scala(f"{_SQL}.connect.common.ProtoUtils").parseWithRecursionLimit(
                 relation.SerializeToString(), jvm.relation_parser, _DEEPEST_PLAN
             )
-            planner = jvm.java(f"{_SQL}.connect.planner.SparkConnectPlanner")(
-                self._holder, jvm.scala("scala.None")
-            )
-            logical = planner.transformRelation(parsed)
+            logical = self._planner.transformRelation(parsed)
             return jvm.scala(f"{_SQL}.classic.Dataset").ofRows(self.spark, logical)
 
     def physical_plan(self, plan: Node, frame_ids: Mapping[str, str]) -> Operator:

@@ -75,7 +75,6 @@ class Spark:
         plan = Node(build(proto.Relation, sql={"query": _REHEARSAL}))
         with ThreadPoolExecutor(1) as beside, self.borrow("kinds") as planning:
             running = beside.submit(self._execute, build(proto.Plan, root=plan.shell))
-            self.jvm.drop_cluster_settings()
             self.parse(_REHEARSAL, "singleStatement")
             planning.physical_plan(plan, {})
             running.result()

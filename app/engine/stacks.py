@@ -17,6 +17,7 @@ from app.engine.errors import java_errors
 from app.engine.session import Session
 from app.limits import Limits
 from app.plans.physical import Operator
+from app.plans.steps import without_broadcasts
 from app.plans.tree import ALL_COLUMNS, Node, call, named
 
 _SQL = "org.apache.spark.sql"
@@ -35,7 +36,7 @@ _KEEP_TO_THEIR_PARTITION = frozenset(
     ]
 )
 # These would be turned away anyway, after the cost of planning them.
-_MIX_PARTITIONS = frozenset(["hint", "local_relation", "range", "repartition_by_expression"])
+_MIX_PARTITIONS = frozenset(["local_relation", "range", "repartition_by_expression"])
 
 
 def bind_stack(session: Session, datasets: Sequence[Dataset]) -> str:
@@ -66,7 +67,7 @@ def stacked_tables(
         return None
     numbered = proto.Relation()
     numbered.project.expressions.extend([named(call("spark_partition_id"), "case"), ALL_COLUMNS])
-    plan.write_to(numbered.project.input, stacks)
+    without_broadcasts(plan).write_to(numbered.project.input, stacks)
     frame = session.frame(results.capped(numbered, limits).root)
     with java_errors(), ExitStack() as cleanup:
         physical = frame.queryExecution().executedPlan()

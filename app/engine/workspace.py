@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from functools import cache, cached_property
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -49,13 +49,19 @@ class Workspace:
         self.journal = Journal(request.inputs, self.gate)
         self._spark = spark
         self._room = room
+        self._session: Session | None = None
         self._any_order = request.any_order
         self._datasets = datasets
         self._in_use: set[Session] = set()
 
-    @cached_property
+    @property
     def session(self) -> Session:
         """Where the script's own requests go. A script that makes none never needs it."""
+        # Not a cached_property, whose lock all runs would share.
+        self._session = self._session or self._furnish()
+        return self._session
+
+    def _furnish(self) -> Session:
         session = self._room.enter()
         self._in_use.add(session)
         for table in self.cases[0]:

@@ -11,21 +11,24 @@ from app.limits import Cancelled
 _log = logging.getLogger(__name__)
 
 
-class _Deadline(threading.Event):
+class Deadline(threading.Event):
+    """Counts as set, too, once its time is up or `cancel` is."""
+
     def __init__(self, seconds: float, cancel: threading.Event | None) -> None:
         super().__init__()
         self._end = time.monotonic() + seconds
         self._cancel = cancel
 
     def is_set(self) -> bool:
-        return time.monotonic() > self._end or bool(self._cancel and self._cancel.is_set())
+        cancelled = bool(self._cancel and self._cancel.is_set())
+        return super().is_set() or cancelled or time.monotonic() > self._end
 
 
 @contextmanager
 def advisory(seconds: float, cancel: threading.Event | None) -> Iterator[threading.Event]:
     """Gives a `Task.cancel` that fires in time. Only the caller's own cancellation gets out."""
     try:
-        yield _Deadline(seconds, cancel)
+        yield Deadline(seconds, cancel)
     except Cancelled:
         if cancel is not None and cancel.is_set():
             raise

@@ -2,8 +2,8 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -11,6 +11,7 @@ import pyarrow as pa
 from app.connect.arrow import from_stream
 from app.content.models import Case, Exercise, Generator
 from app.engine.protocol import Rows
+from app.grading.each_case import per_case
 from app.grading.execution import Execution, Runner, Task
 from app.grading.inputs import CaseInputs, case_inputs, scrambled
 from app.grading.program import Program
@@ -73,18 +74,6 @@ def submit_task(
     exercise: Exercise, program: Program, cases: Sequence[CaseInputs], **options: Any
 ) -> Task:
     return Task(program, cases, "grading", any_order=not exercise.comparison.order_by, **options)
-
-
-def per_case(runner: Runner, task: Task, first: Execution) -> Iterator[Execution]:
-    """`first`, then each other case: from the bound plan, or else by running the script again."""
-    yield first
-    evaluation = first.evaluation
-    if evaluation is not None and evaluation.other_outputs:
-        for output in evaluation.other_outputs:
-            yield Execution(evaluation=evaluation.model_copy(update={"output": output}))
-        return
-    for case in task.cases[1:]:
-        yield runner.execute(replace(task, cases=[case], hidden=True, follow_up=None))
 
 
 def result_of(execution: Execution) -> pa.Table | None:

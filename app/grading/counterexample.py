@@ -8,8 +8,9 @@ from itertools import combinations, islice
 import pyarrow as pa
 
 from app.content.models import Exercise
-from app.grading.answers import per_case, result_of
+from app.grading.answers import result_of
 from app.grading.compare import compare_tables
+from app.grading.each_case import per_case
 from app.grading.execution import Execution, Runner, Task
 from app.grading.inputs import CaseInputs, case_inputs
 from app.grading.program import Program

@@ -14,8 +14,9 @@ from app.engine.endpoint import Endpoint, open_endpoint
 from app.engine.protocol import Rows
 from app.feedback.errors import over_limit
 from app.feedback.problem import Problem
-from app.grading.answers import AnswerKeys, per_case, submit_task
-from app.grading.endings import bad_ending, limit_of
+from app.grading.answers import AnswerKeys, submit_task
+from app.grading.each_case import all_cases
+from app.grading.endings import bad_ending
 from app.grading.execution import Execution, Runner, Task, preview
 from app.grading.inputs import CaseInputs, case_inputs
 from app.grading.marking import judge_case, with_labels, with_marks
@@ -123,10 +124,11 @@ class Grader:
         if report.verdict == "passed":
             report = with_labels(report, exercise, labels)
         if report.verdict == "passed":
-            executions = self._each_case(task, first)
-            if limit := limit_of(executions[-1], self.runner.limits):
-                stopped = {"verdict": "limit", "error": over_limit(limit, None), "steps": ()}
+            outcome = all_cases(self.runner, task, first)
+            if isinstance(outcome, LimitExceeded):
+                stopped = {"verdict": "limit", "error": over_limit(outcome, None), "steps": ()}
                 return report.model_copy(update=stopped)
+            executions = outcome
             cases = zip(
                 (exercise.visible_case, *exercise.hidden_cases),
                 key.expected,
@@ -142,15 +144,6 @@ class Grader:
             submission = Submission(exercise, key, program, executions, cancel)
             return self._tutor.explain(submission, report)
         return report
-
-    def _each_case(self, task: Task, first: Execution) -> list[Execution]:
-        """Stops at the first that goes over a limit."""
-        executions = []
-        for execution in per_case(self.runner, task, first):
-            executions.append(execution)
-            if limit_of(execution, self.runner.limits):
-                break
-        return executions
 
     def _report(self, execution: Execution, task: Task, *, needs_result: bool) -> Report:
         ending = bad_ending(execution, task.program, self.runner.limits, needs_result=needs_result)

@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from app.content.models import Comparison, Exercise, WrongAnswer
 from app.feedback.problem import Problem
-from app.grading.answers import AnswerKey, per_case, result_of, submit_task
+from app.grading.answers import AnswerKey, result_of, submit_task
 from app.grading.compare import compare_tables
+from app.grading.each_case import per_case
 from app.grading.execution import Execution, Runner
 from app.grading.program import Program
 

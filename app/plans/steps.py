@@ -1,5 +1,6 @@
 """Which nodes of a plan are the learner's steps."""
 
+from app.connect.protos import proto
 from app.plans.tree import Node
 
 _MARKS = ("subquery_alias", "collect_metrics", "with_watermark")
@@ -30,7 +31,22 @@ def asks_for_broadcast(node: Node) -> bool:
     """Whether a broadcast hint reaches this node from one of its inputs."""
     for side in operation(node).children:
         while len(side.inputs) == 1:
-            if side.kind == "hint" and side.body.name.lower() in _BROADCAST_HINTS:
+            if _is_broadcast_hint(side):
                 return True
             (side,) = side.children
     return False
+
+
+def without_broadcasts(node: Node) -> Node:
+    """The same rows, from joins that sort and merge."""
+    node = node.map_inputs(without_broadcasts)
+    if not _is_broadcast_hint(node):
+        return node
+    shell = proto.Relation()
+    shell.CopyFrom(node.shell)
+    shell.hint.name = "merge"
+    return Node(shell, node.inputs)
+
+
+def _is_broadcast_hint(node: Node) -> bool:
+    return node.kind == "hint" and node.body.name.lower() in _BROADCAST_HINTS

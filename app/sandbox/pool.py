@@ -17,6 +17,8 @@ from app.limits import Cancelled, Limits, PlatformFault
 from app.sandbox.process import Sandbox
 from app.workdir import private_folder
 
+_SPARES = 3  # a script that is run for each case takes that many at once
+
 
 class SandboxPool:
     def __init__(self, limits: Limits, folder: Path) -> None:
@@ -70,8 +72,7 @@ class SandboxPool:
         return None
 
     def _add_spares(self) -> None:
-        # Two, since a script that runs once for each case takes the next one at once.
-        while len(self._spares) < 2:
+        while len(self._spares) < _SPARES:
             self._spares.append(self._fork())
 
     def _fork(self) -> Sandbox:

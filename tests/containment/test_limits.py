@@ -139,6 +139,20 @@ def test_work_inside_the_jvm(tight_grader, course, result, words):
     )
 
 
+def test_a_limit_on_one_hidden_case_ends_the_others(tight_grader, course):
+    exercise = course.exercises["de202-orders-by-region"]
+    script = f"""{exercise.solutions["python"]}
+rows = orders.count()
+if rows > 1000:
+    bytearray(2**40)
+if rows == 0:
+    __import__("time").sleep(60)
+"""
+    report = tight_grader.grade(exercise, Program(script), ())
+    assert (report.verdict, report.cases) == ("limit", ())
+    assert "memory" in report.error.message
+
+
 def test_a_request_nested_to_protobufs_own_limit(tight_grader):
     report = tight_grader.run(
         Program("""

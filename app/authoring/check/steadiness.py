@@ -11,8 +11,9 @@ from app.connect.arrow import from_stream
 from app.content.exercises import SUFFIXES
 from app.content.models import Case, Comparison, Exercise, Generator
 from app.content.problems import CourseProblem
-from app.grading.answers import AnswerKey, per_case, result_of
+from app.grading.answers import AnswerKey, result_of
 from app.grading.compare import compare_tables
+from app.grading.each_case import per_case
 from app.grading.execution import Task
 from app.grading.grader import Grader
 from app.grading.inputs import CaseInputs, case_inputs, scrambled
