@@ -1,12 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from http.client import HTTPConnection
+from threading import Event
 
 from sqlalchemy import select, text
 
 from app.db.tables import Submission
+from app.jobs.admission import QueueFull
 from tests.db.fixtures import full_disk
 from tests.web.running_site import (
     EXERCISE_API,
+    LESSON,
     RIGHT_ANSWER,
     RIGHT_KINDS,
     SLEEPER,
@@ -80,6 +84,29 @@ def test_a_repeated_request_is_one_attempt(site, client):
     other_code = client.post(SUBMISSIONS, json={"source": "", "request_id": "click"})
     assert other_code.status_code == 409
     assert post_job(site.client(), SUBMISSIONS, "", request_id="click")["id"] != jobs[0]["id"]
+
+
+def test_a_crowd_of_submits_holds_up_no_page(site, client, monkeypatch):
+    entered, go_on = Event(), Event()
+
+    def stuck(*_):
+        entered.set()
+        go_on.wait(60)
+        raise QueueFull("Not now.")
+
+    monkeypatch.setattr(site.services.dispatcher, "submit", stuck)
+    address = client.base_url
+    # More of them than the server has threads.
+    crowd = [HTTPConnection(address.host, address.port) for _ in range(60)]
+    for each in crowd:
+        each.request("POST", SUBMISSIONS, '{"source": ""}', {"Content-Type": "application/json"})
+    try:
+        assert entered.wait(60)
+        for _ in range(10):
+            assert client.get(f"/lessons/{LESSON}", timeout=30).status_code == 200
+    finally:
+        go_on.set()
+    assert {each.getresponse().status for each in crowd} == {503}
 
 
 def test_a_waiting_learner_hears_their_place_change_and_can_cancel(start_site):
