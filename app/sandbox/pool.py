@@ -55,6 +55,8 @@ class SandboxPool:
     @contextmanager
     def take(self) -> Iterator[Sandbox]:
         """A sandbox is used once. It and its folder are gone soon after."""
+        if self._closed:
+            raise Cancelled
         sandbox = self._live_spare() or _confined(self._fork())
         try:
             yield sandbox
